@@ -1,0 +1,1 @@
+"""Benchmarks of the real product. Run one with `python -m benchmarks NAME`."""

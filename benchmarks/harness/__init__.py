@@ -1,0 +1,1 @@
+"""What benchmarks and tests share: options, reports, a real server and a browser."""

@@ -1,0 +1,127 @@
+"""The one immutable conversation type, which serves for gold, drafts and predictions.
+
+Text is kept as typed. Offsets are Unicode code points, and ends are exclusive.
+The structs serialise, through msgspec, to the JSON Lines format.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, Literal, Self, TypeVar
+
+import msgspec
+from msgspec.structs import replace
+
+Gender = Literal["female", "male", "neuter", "unknown"]
+Split = Literal["train", "dev", "eval"]
+Span = tuple[int, int]
+
+PERSON = "person"
+LOCATION = "location"
+
+_T = TypeVar("_T")
+
+
+def _always_written(default: _T) -> _T:
+    """A default that `omit_defaults` still writes, for the keys that the format promises."""
+    return msgspec.field(default_factory=lambda: default)
+
+
+class _Value(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
+    """Immutable, and free of cycles, so the garbage collector need not walk a whole corpus."""
+
+    def replace(self, **changes: Any) -> Self:
+        """A copy with some fields changed."""
+        return replace(self, **changes)
+
+
+class Reference(_Value, frozen=True):
+    """Words that refer to an entity. Type, gender, number and members belong to the reference."""
+
+    start: int
+    end: int
+    entity: str
+    type: str = _always_written(PERSON)
+    #: None where gender does not apply: places and groups.
+    gender: Gender | None = _always_written(None)
+    #: None where the number is unknown.
+    plural: bool | None = _always_written(False)
+    #: A group's known members, by entity label.
+    members: tuple[str, ...] = _always_written(())
+    #: On a suggestion, the model's estimate that the reference is wholly right.
+    confidence: float | None = None
+
+    @property
+    def span(self) -> Span:
+        return self.start, self.end
+
+    @property
+    def property_letter(self) -> str:
+        """Gender and number as Contrack writes them: f, m, n, u, s, or g for a group."""
+        if self.plural:
+            return "g"
+        if self.gender:
+            return self.gender[0]
+        return "u" if self.plural is None or self.type == PERSON else "s"
+
+
+class Participant(_Value, frozen=True):
+    entity: str
+    name: str
+    gender: Gender | None = _always_written("unknown")
+
+
+class Turn(_Value, frozen=True):
+    #: A participant's entity label. Empty in a document that has no speakers.
+    speaker: str
+    text: str
+    references: tuple[Reference, ...] = _always_written(())
+    #: The source file's own words, where it came tokenised.
+    words: tuple[Span, ...] | None = None
+    #: Where the source file's second and later sentences start.
+    sentence_starts: tuple[int, ...] = ()
+    #: What a format needs to write the turn again as it was read, under that format's name.
+    source: dict[str, Any] | None = None
+
+
+class Conversation(_Value, frozen=True, kw_only=True):
+    id: str = _always_written("")
+    #: Conversations with one scenario stay in one split.
+    scenario: str = _always_written("")
+    participants: tuple[Participant, ...] = _always_written(())
+    turns: tuple[Turn, ...]
+    split: Split | None = None
+    #: As on a turn, for the whole document.
+    source: dict[str, Any] | None = None
+
+    def references(self) -> Iterator[tuple[int, Reference]]:
+        """Every reference in reading order, with the index of its turn."""
+        for index, turn in enumerate(self.turns):
+            for reference in turn.references:
+                yield index, reference
+
+    @property
+    def reference_count(self) -> int:
+        return sum(len(turn.references) for turn in self.turns)
+
+    def with_references(self, by_turn: Iterable[Sequence[Reference]]) -> "Conversation":
+        """The same text under another annotation, given as one sequence a turn."""
+        turns = zip(self.turns, by_turn, strict=True)
+        return self.replace(turns=tuple(t.replace(references=tuple(r)) for t, r in turns))
+
+    def without_references(self) -> "Conversation":
+        return self.with_references(() for _ in self.turns)
+
+
+def properties_of_letter(letter: str, entity_type: str) -> tuple[Gender | None, bool | None]:
+    """The gender and number that a `Reference.property_letter` stands for."""
+    if letter == "u":
+        return ("unknown", False) if entity_type == PERSON else (None, None)
+    return _LETTERS[letter]
+
+
+_LETTERS: dict[str, tuple[Gender | None, bool | None]] = {
+    "f": ("female", False),
+    "m": ("male", False),
+    "n": ("neuter", False),
+    "s": (None, False),
+    "g": (None, True),
+}

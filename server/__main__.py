@@ -1,0 +1,3 @@
+from server.cli import main
+
+main(prog_name="enref")

@@ -1,0 +1,26 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
+
+settings.register_profile(
+    "enref",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("enref")
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    """The folder of public corpora. Without it a test is skipped, or fails in CI."""
+    if not SHARED_DATA.is_dir():
+        stop = pytest.fail if os.environ.get("CI") else pytest.skip
+        stop("The public corpora are not in ../shared/data (see docs/development.md).")
+    return SHARED_DATA

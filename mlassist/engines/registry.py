@@ -1,0 +1,93 @@
+"""The kinds of model, and the two ways in: load one, or train one."""
+
+from collections.abc import Iterable, Sequence
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol, cast
+
+from enref.conversation import Conversation
+from enref.errors import EnrefError, InputError
+from enref.tracking import Tracker
+from mlassist.engines.training import ProgressCallback, TrainingOptions
+
+if TYPE_CHECKING:
+    from mlassist.engines.saved import SavedModel
+
+#: Each trainable kind, and the module that meets `Kind` for it.
+KINDS = {
+    "tracker": "mlassist.engines.neural",
+    "contrack": "mlassist.engines.contrack",
+    "easy-first": "mlassist.engines.easy_first",
+    "pairwise": "mlassist.engines.pairwise",
+}
+BUILT_IN = ("starter", "sieve")
+STARTER_FOLDER = Path(__file__).parent / "starter"
+MIN_CONVERSATIONS = 5
+
+
+class Kind(Protocol):
+    def train(
+        self,
+        conversations: Sequence[Conversation],
+        options: TrainingOptions,
+        progress: ProgressCallback,
+    ) -> "SavedModel": ...
+
+    def load(self, model: "SavedModel", encoder: str | None) -> Tracker:
+        """`encoder`, if given, is where to find the base encoder that the model names."""
+        ...
+
+
+def load_tracker(model: str | Path = "starter", *, encoder: str | None = None) -> Tracker:
+    """`starter`, `sieve`, or a folder that `train` wrote.
+
+    `encoder` names a folder that holds the model's base encoder, for use without the hub.
+    """
+    if model == "sieve":
+        return cast(Tracker, import_module("mlassist.engines.sieve").Sieve())
+
+    from mlassist.engines.saved import read_model
+
+    folder = model_folder(model)
+    saved = read_model(folder)
+    if saved.kind not in KINDS:
+        raise InputError(f"this release of Enref has no model of kind {saved.kind!r}", path=folder)
+    return _kind(saved.kind).load(saved, encoder)
+
+
+def model_folder(model: str | Path) -> Path:
+    folder = STARTER_FOLDER if model == "starter" else Path(model)
+    if not folder.is_dir():
+        raise EnrefError(
+            f"There is no model {str(model)!r}. Name starter, sieve or a folder that "
+            "`enref train` wrote."
+        )
+    return folder
+
+
+def train(
+    kind: str,
+    conversations: Iterable[Conversation],
+    out: Path,
+    options: TrainingOptions | None = None,
+    progress: ProgressCallback = lambda _: None,
+) -> None:
+    """Train on the conversations that have references, and save the model in `out`."""
+    from mlassist.engines.saved import check_destination, write_model
+
+    if kind not in KINDS:
+        raise EnrefError(f"There is no kind of model {kind!r}. Choose from {', '.join(KINDS)}.")
+    check_destination(out)
+    annotated = [conversation for conversation in conversations if conversation.reference_count]
+    if not annotated:
+        raise EnrefError("No conversation has any references, so there is nothing to learn from.")
+    if len(annotated) < MIN_CONVERSATIONS:
+        raise EnrefError(
+            f"Training needs at least {MIN_CONVERSATIONS} annotated conversations, "
+            f"and this corpus has {len(annotated)}."
+        )
+    write_model(_kind(kind).train(annotated, options or TrainingOptions(), progress), out)
+
+
+def _kind(name: str) -> Kind:
+    return cast(Kind, import_module(KINDS[name]))

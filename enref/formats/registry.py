@@ -1,0 +1,28 @@
+"""The formats, and finding one by name or by extension."""
+
+from pathlib import PurePath
+
+from enref.errors import EnrefError, InputError
+from enref.formats import contrack, jsonl
+from enref.formats.interface import Format
+
+FORMATS = {module.FORMAT.name: module.FORMAT for module in (contrack, jsonl)}
+WRITABLE = {name: format for name, format in FORMATS.items() if format.write}
+
+
+def format_by_extension(path: PurePath) -> Format | None:
+    # OntoNotes and its tools end names with `.v4_gold_conll` and the like.
+    suffix = "." + path.suffix.lower().lstrip(".").rpartition("_")[2]
+    return next((format for format in FORMATS.values() if suffix in format.extensions), None)
+
+
+def format_for(path: PurePath, name: str | None = None) -> Format:
+    """The format of that name, or else the one that the path's extension stands for."""
+    if name is not None:
+        if name not in FORMATS:
+            raise EnrefError(f"There is no format {name!r}. Choose from {', '.join(FORMATS)}.")
+        return FORMATS[name]
+    if format := format_by_extension(path):
+        return format
+    known = ", ".join(f"{format.name} ({format.extension})" for format in FORMATS.values())
+    raise InputError(f"the extension does not tell the format. Name one of {known}", path=path)

@@ -1,0 +1,80 @@
+"""Writing conversations, and saying what the format could not hold."""
+
+import uuid
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from os import PathLike
+from pathlib import Path
+from typing import IO
+
+from enref.conversation import Conversation, Split
+from enref.errors import EnrefError
+from enref.formats.interface import Losses
+from enref.formats.registry import WRITABLE, format_for
+
+
+def write(
+    conversations: Iterable[Conversation],
+    target: str | PathLike[str] | IO[bytes],
+    format: str | None = None,
+) -> Losses:
+    """Write to a path or a binary stream, and count what the format could not hold.
+
+    The format follows from the path's extension unless it is named. A file appears whole or
+    not at all: after an error, whatever was at the path is still there.
+    """
+    if not isinstance(target, str | PathLike):
+        return _write(conversations, target, format or "jsonl")
+    path = Path(target)
+    name = format_for(path, format).name
+    with _whole_file(path) as stream:
+        return _write(conversations, stream, name)
+
+
+def describe_losses(losses: Losses) -> str:
+    """One sentence for the user, or an empty string if nothing was lost."""
+    listed = "; ".join(f"{what}: {count:,}" for what, count in sorted(losses.items()))
+    return f"The format could not hold {listed}." if losses else ""
+
+
+def _write(conversations: Iterable[Conversation], stream: IO[bytes], name: str) -> Losses:
+    format = WRITABLE.get(name)
+    if format is None or format.write is None:
+        raise EnrefError(f"Enref does not write {name!r}. Choose from {', '.join(WRITABLE)}.")
+    losses: Losses = Counter()
+    splits: Counter[Split] = Counter()
+
+    def counted() -> Iterator[Conversation]:
+        for conversation in conversations:
+            if conversation.split:
+                splits[conversation.split] += 1
+            yield conversation
+
+    format.write(counted(), stream, losses)
+    # A single split can live on in the file's name.
+    if len(splits) > 1 and not format.holds_split:
+        losses["conversations' splits"] = splits.total()
+    return +losses
+
+
+@contextmanager
+def _whole_file(path: Path) -> Iterator[IO[bytes]]:
+    if path.exists() and not path.is_file():
+        # A pipe or a device must not be replaced.
+        with path.open("wb") as stream:
+            yield stream
+        return
+    path = path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{uuid.uuid4().hex}.partial")
+    try:
+        with partial.open("xb") as stream:
+            yield stream
+        partial.replace(path)
+    except OSError as error:
+        if error.filename in (None, str(partial)):
+            error.filename = str(path)
+        raise
+    finally:
+        partial.unlink(missing_ok=True)

@@ -1,0 +1,159 @@
+"""Drawing new names, and writing them into the text, the speakers and the labels."""
+
+import random
+import re
+from collections.abc import Callable, Iterator
+
+from enref.augmentation.cast import LABEL_WORD, Cast, Name, Occurrence
+from enref.conversation import PERSON, Conversation, Gender, Split, Turn
+from enref.errors import EnrefError
+from enref.names import NamePool, fold, world_names
+
+_COPY_NUMBER = re.compile(r"(?<=:aug_)\d+(?=:|$)")
+
+
+def copy_id(conversation_id: str, number: int) -> str:
+    changed, found = _COPY_NUMBER.subn(str(number), conversation_id, count=1)
+    return changed if found else f"{conversation_id}:aug_{number}"
+
+
+def is_copy(conversation_id: str) -> bool:
+    match = _COPY_NUMBER.search(conversation_id)
+    return match is not None and match.group().strip("0") != ""
+
+
+class Augmenter:
+    """Makes copies with names from one split's part of a pool.
+
+    A copy depends only on the seed, the pool, the conversation and the copy's number.
+    """
+
+    def __init__(self, split: Split = "train", *, seed: int = 0, pool: NamePool | None = None):
+        part = (world_names() if pool is None else pool).part(split)
+        self._split, self._seed = split, seed
+        self._names: dict[Gender, tuple[str, ...]] = {"female": part.female, "male": part.male}
+        self._any = part.female + part.male
+
+    def copies(self, conversation: Conversation, count: int) -> Iterator[Conversation]:
+        """Copies 1 to `count`. What a source format kept is dropped, as it holds the old names."""
+        cast = Cast(conversation)
+        in_turns = cast.in_turns()
+        labels = _labels(conversation)
+        in_labels = {x: cast.in_label(x, x, is_person=person) for x, person in labels.items()}
+        people = conversation.participants
+        in_people = [cast.in_label(p.name, p.entity, is_person=True) for p in people]
+        found = [*in_people, *in_turns, *in_labels.values()]
+        genders = {o.name: cast.gender(o.name) for occurrences in found for o in occurrences}
+        in_use = cast.words.union(*(LABEL_WORD.findall(fold(label)) for label in labels))
+        for number in range(1, count + 1):
+            rng = random.Random(f"{self._seed}:{conversation.id}:{number}")
+            names = self._draw(genders, set(in_use), rng)
+            new_labels = _relabel(in_labels, names)
+            yield conversation.replace(
+                id=copy_id(conversation.id, number),
+                participants=tuple(
+                    p.replace(entity=new_labels[p.entity], name=_rename(p.name, found, names)[0])
+                    for p, found in zip(people, in_people, strict=True)
+                ),
+                turns=tuple(
+                    _rename_turn(turn, found, names, new_labels)
+                    for turn, found in zip(conversation.turns, in_turns, strict=True)
+                ),
+                source=None,
+            )
+
+    def _draw(
+        self, genders: dict[Name, Gender], in_use: set[str], rng: random.Random
+    ) -> dict[Name, str]:
+        drawn = {}
+        for name, gender in genders.items():
+            names = self._names.get(gender, self._any)
+            if not names or fold(choice := rng.choice(names)) in in_use:
+                free = [candidate for candidate in names if fold(candidate) not in in_use]
+                if not free:
+                    kind = f"{gender} " if gender in self._names else ""
+                    raise EnrefError(
+                        f"The name list has too few {kind}names for the {self._split} split, "
+                        f"which gets {len(names)} of them. Use a longer list."
+                    )
+                choice = rng.choice(free)
+            in_use.add(fold(choice))
+            drawn[name] = choice
+        return drawn
+
+
+def _labels(conversation: Conversation) -> dict[str, bool]:
+    """Every entity label, and whether it is ever a person's."""
+    labels = dict.fromkeys((person.entity for person in conversation.participants), True)
+    for turn in conversation.turns:
+        labels[turn.speaker] = True
+        for reference in turn.references:
+            is_person = reference.type == PERSON
+            labels[reference.entity] = is_person or labels.get(reference.entity, False)
+            for member in reference.members:
+                labels.setdefault(member, is_person)
+    return labels
+
+
+def _relabel(in_labels: dict[str, list[Occurrence]], names: dict[Name, str]) -> dict[str, str]:
+    """New labels, which stay distinct even where two old ones spelt one name in two ways."""
+    new_labels: dict[str, str] = {}
+    taken = {label for label, found in in_labels.items() if not found}
+    for label, found in in_labels.items():
+        new = _rename(label, found, names)[0]
+        while found and new in taken:
+            new += "_2"
+        taken.add(new)
+        new_labels[label] = new
+    return new_labels
+
+
+def _rename_turn(
+    turn: Turn, found: list[Occurrence], names: dict[Name, str], labels: dict[str, str]
+) -> Turn:
+    text, move = _rename(turn.text, found, names)
+    return Turn(
+        speaker=labels[turn.speaker],
+        text=text,
+        references=tuple(
+            reference.replace(
+                start=move(reference.start, False),
+                end=move(reference.end, True),
+                entity=labels[reference.entity],
+                members=tuple(labels[member] for member in reference.members),
+            )
+            for reference in turn.references
+        ),
+        words=turn.words and tuple((move(a, False), move(b, True)) for a, b in turn.words),
+        sentence_starts=tuple(move(start, False) for start in turn.sentence_starts),
+    )
+
+
+def _rename(
+    text: str, found: list[Occurrence], names: dict[Name, str]
+) -> tuple[str, Callable[[int, bool], int]]:
+    """The text with new names, and a function that moves an old start or end offset into it."""
+    pieces, edits, position = [], [], 0
+    for start, end, name in found:
+        new = _in_case_of(text[start:end], names[name])
+        pieces += [text[position:start], new]
+        edits.append((start, end, len(new)))
+        position = end
+
+    def move(offset: int, is_end: bool) -> int:
+        shift = 0
+        for start, end, length in edits:
+            if offset <= start:
+                break
+            if offset < end:
+                return start + shift + length * is_end
+            shift += length - (end - start)
+        return offset + shift
+
+    return "".join([*pieces, text[position:]]), move
+
+
+def _in_case_of(old: str, new: str) -> str:
+    if old.isupper():
+        return new.upper()
+    return new.lower() if old.islower() else new

@@ -1,0 +1,144 @@
+"""First names: what gender one implies, and the pools that augmentation draws from."""
+
+import importlib
+import pkgutil
+import unicodedata
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+import regex
+
+from enref.conversation import Gender, Split
+from enref.languages import ENGLISH
+from enref.name_lookalikes import NEVER_NAMES, PLACE_NAMES, WORD_NAMES
+
+_SINGLE_WORD = regex.compile(r"\p{Lu}\p{Ll}{2,}")
+_LATIN = regex.compile(r"\p{Latin}+")
+_PART_BY_TENTH: tuple[Split, ...] = ("train",) * 7 + ("dev", "eval", "eval")
+# A name that at least this share of its sources or bearers give one gender has that gender.
+_CLEAR_MAJORITY = 0.75
+
+
+@lru_cache(maxsize=65536)
+def fold(word: str) -> str:
+    """One spelling for Zoé, ZOE and zoe."""
+    letters = unicodedata.normalize("NFKD", word.casefold())
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def name_gender(word: str) -> Gender | None:
+    """The gender of a first name in any case: "unknown" if it serves both, None if it is no name.
+
+    Will, May and Paris are names here. `is_lookalike` says that they need not be.
+    """
+    return _known_genders().get(fold(word))
+
+
+def is_lookalike(word: str) -> bool:
+    """Whether a word is an ordinary English word or a place, whether or not it is a name too."""
+    return fold(word) in _lookalikes()
+
+
+@dataclass(frozen=True)
+class NamePool:
+    """Single-word names by gender, sorted, so that a seed always draws the same ones."""
+
+    female: tuple[str, ...]
+    male: tuple[str, ...]
+
+    @classmethod
+    def of(cls, entries: Iterable[tuple[str, Gender, int]]) -> "NamePool":
+        """The usable names among (name, gender, weight): one word, one gender, no lookalike."""
+        entries = [(unicodedata.normalize("NFC", name), g, w) for name, g, w in entries]
+        genders = _majority_genders(entries)
+        spellings = {fold(name): name for name, _, _ in reversed(entries) if _is_usable(name)}
+        female, male = (
+            tuple(sorted(name for key, name in spellings.items() if genders[key] == gender))
+            for gender in ("female", "male")
+        )
+        return cls(female, male)
+
+    def __len__(self) -> int:
+        return len(self.female) + len(self.male)
+
+    def part(self, split: Split) -> "NamePool":
+        """The names of one split. A name's part depends on its spelling alone."""
+        female, male = (
+            tuple(n for n in names if _PART_BY_TENTH[zlib.crc32(fold(n).encode()) % 10] == split)
+            for names in (self.female, self.male)
+        )
+        return NamePool(female, male)
+
+
+@cache
+def world_names() -> NamePool:
+    """The default pool: the first names that Faker's locales write in the Latin script."""
+    return NamePool.of(entry for entry in _faker_names() if _LATIN.fullmatch(entry[0]))
+
+
+def _is_usable(name: str) -> bool:
+    return (
+        _SINGLE_WORD.fullmatch(name) is not None
+        # Augmentation changes case, which would respell a name with ß or a dotless i.
+        and name.upper().capitalize() == name == name.lower().capitalize()
+        and not is_lookalike(name)
+    )
+
+
+def _majority_genders(entries: Iterable[tuple[str, Gender, int]]) -> dict[str, Gender]:
+    total: Counter[str] = Counter()
+    female: Counter[str] = Counter()
+    for name, gender, weight in entries:
+        total[fold(name)] += weight
+        female[fold(name)] += weight * (gender == "female")
+    return {key: _majority(female[key], count) for key, count in total.items()}
+
+
+def _majority(female: int, total: int) -> Gender:
+    if female >= total * _CLEAR_MAJORITY:
+        return "female"
+    return "male" if total - female >= total * _CLEAR_MAJORITY else "unknown"
+
+
+@cache
+def _known_genders() -> dict[str, Gender]:
+    genders = _majority_genders(_faker_names())
+    return {key: gender for key, gender in genders.items() if key not in never_names()}
+
+
+@cache
+def never_names() -> frozenset[str]:
+    """Pronouns, titles and nouns for people: what refers to a person without naming them."""
+    words = (*ENGLISH.pronouns, *ENGLISH.person_nouns, *ENGLISH.group_nouns)
+    return NEVER_NAMES.union(words, (noun + "s" for noun in ENGLISH.person_nouns))
+
+
+@cache
+def _lookalikes() -> frozenset[str]:
+    from faker.providers.lorem.en_US import Provider
+
+    common = (Provider.word_list, *Provider.parts_of_speech.values())
+    return never_names().union(
+        WORD_NAMES,
+        PLACE_NAMES,
+        ENGLISH.stop_words,
+        ENGLISH.place_nouns,
+        (word.lower() for words in common for word in words),
+    )
+
+
+def _faker_names() -> Iterator[tuple[str, Gender, int]]:
+    """Each locale's names, so that a name has one vote from every locale that knows it."""
+    from faker.providers import person
+
+    genders: tuple[Gender, ...] = ("female", "male")
+    for locale in sorted(module.name for module in pkgutil.iter_modules(person.__path__)):
+        provider = importlib.import_module(f"{person.__name__}.{locale}").Provider
+        for gender in genders:
+            for attribute in (f"first_names_{gender}", f"first_romanized_names_{gender}"):
+                names = getattr(provider, attribute, ())
+                if isinstance(names, Iterable):
+                    yield from ((name, gender, 1) for name in sorted(set(names)))

@@ -1,0 +1,30 @@
+"""Measures of one annotation against another, for models and people alike."""
+
+from enref.metrics.alignment import Fault, Place, Verdict, align_entities, judge
+from enref.metrics.alpha import alpha_interval, ordinal_alpha
+from enref.metrics.bootstrap import Comparison, Interval, intervals, paired_bootstrap
+from enref.metrics.coreference import count_clusters
+from enref.metrics.counts import Counts, Figure, Tally
+from enref.metrics.scoring import count, count_each, count_verdicts, score
+
+__all__ = [
+    "Comparison",
+    "Counts",
+    "Fault",
+    "Figure",
+    "Interval",
+    "Place",
+    "Tally",
+    "Verdict",
+    "align_entities",
+    "alpha_interval",
+    "count",
+    "count_clusters",
+    "count_each",
+    "count_verdicts",
+    "intervals",
+    "judge",
+    "ordinal_alpha",
+    "paired_bootstrap",
+    "score",
+]

@@ -1,0 +1,105 @@
+"""One set of checks for the editor, the first filter, review, releases and `enref check`.
+
+A new check is one function under `@rule`, one line in a list here, and one in docs/checks.md.
+"""
+
+from collections.abc import Collection, Iterable, Iterator
+
+from enref.checks import contact, effort, pronouns, structure
+from enref.checks.copies import DUPLICATE_TEXT, SPLIT_LEAK, Copies
+from enref.checks.findings import Check, Finding, Rule, Severity, Subject
+from enref.conversation import Conversation
+from enref.languages import lexicon_for
+
+__all__ = [
+    "CHECKS",
+    "CONTACT_CHECKS",
+    "Check",
+    "Finding",
+    "Severity",
+    "check_annotation",
+    "check_conversation",
+    "check_corpus",
+    "check_text",
+]
+
+_ANNOTATION_RULES = (
+    structure.invalid_span,
+    structure.empty_entity,
+    structure.unknown_type,
+    structure.self_member,
+    structure.repeated_member,
+    structure.members_without_group,
+    pronouns.pronoun_number,
+    pronouns.pronoun_gender,
+    pronouns.pronoun_speaker,
+    pronouns.unmarked_pronoun,
+    structure.changing_type,
+    structure.changing_property,
+    structure.unknown_member,
+    structure.nested_group,
+    structure.repeated_span,
+    structure.changing_members,
+    structure.single_member,
+    structure.overlapping_span,
+    structure.many_entities,
+)
+_CONTACT_RULES = (contact.email_address, contact.phone_number, contact.link)
+_TEXT_RULES = (
+    effort.scenario_overlap,
+    effort.pasted_scenario,
+    effort.repeated_turn,
+    effort.too_little_text,
+    *_CONTACT_RULES,
+)
+
+#: Every check by its ID. The IDs are stable: findings are stored and scripts read them.
+CHECKS: dict[str, Check] = {
+    check.id: check for check in (*_ANNOTATION_RULES, *_TEXT_RULES, DUPLICATE_TEXT, SPLIT_LEAK)
+}
+#: The checks whose findings a reviewer may want to redact.
+CONTACT_CHECKS = frozenset(rule.id for rule in _CONTACT_RULES)
+
+
+def check_annotation(
+    conversation: Conversation, *, language: str = "en", entity_types: Collection[str] | None = None
+) -> list[Finding]:
+    """What an annotator should mend, in reading order: errors and warnings, but no notes."""
+    subject = Subject(conversation, lexicon_for(language), entity_types=entity_types)
+    return _run((rule for rule in _ANNOTATION_RULES if rule.severity != "note"), subject)
+
+
+def check_text(
+    conversation: Conversation, *, language: str = "en", scenario: str = ""
+) -> list[Finding]:
+    """The first filter: what is wrong with the words. `scenario` is all that the writers saw."""
+    return _run(_TEXT_RULES, Subject(conversation, lexicon_for(language), scenario))
+
+
+def check_conversation(
+    conversation: Conversation,
+    *,
+    language: str = "en",
+    scenario: str = "",
+    entity_types: Collection[str] | None = None,
+) -> list[Finding]:
+    """Every finding, notes included. A raw chat has no annotation to find fault with."""
+    rules = _ANNOTATION_RULES + _TEXT_RULES if conversation.reference_count else _TEXT_RULES
+    return _run(rules, Subject(conversation, lexicon_for(language), scenario, entity_types))
+
+
+def check_corpus(
+    conversations: Iterable[Conversation], *, language: str = "en"
+) -> Iterator[Finding]:
+    """Each conversation's findings as it streams by, and then the leaks between the splits."""
+    copies = Copies()
+    for conversation in conversations:
+        yield from copies.add(conversation)
+        yield from check_conversation(conversation, language=language)
+    yield from copies.leaks()
+
+
+def _run(rules: Iterable[Rule], subject: Subject) -> list[Finding]:
+    conversation = subject.conversation.id
+    findings = [rule.finding(conversation, f) for rule in rules for f in rule.faults(subject)]
+    return sorted(findings, key=lambda f: (-1 if f.turn is None else f.turn, f.start or 0))

@@ -1,0 +1,60 @@
+"""Checks for details that could identify or reach a real person."""
+
+import re
+from collections.abc import Iterator
+
+from enref.checks.findings import Fault, Subject, rule
+from enref.redaction import is_redacted
+
+# Each pattern starts only at the edge of a word and bounds its repeats, so a search is linear.
+_HOST = r"(?:[\w-]{1,63}\.){1,8}"
+_EMAIL = re.compile(
+    r"(?<![\w.+-])[\w.+-]{1,64}(?:[@＠]| ?[(\[]at[)\]] ?)"
+    r"(?:[\w-]{1,63}(?:\.| ?[(\[]dot[)\]] ?)){1,8}[^\W\d_]{2,24}",
+    re.IGNORECASE,
+)
+# Endings that are also words (.it, .me, .so) count only before a path: "ok.so" is a missed space.
+_LINK = re.compile(
+    rf"(?:\b(?:https?://|www\.)|(?<![\w@＠.-]){_HOST}"
+    r"(?:[a-z]{2,6}/|(?:com|org|net|edu|gov|io|info|biz|uk|eu|de|fr|ru|cn|xyz)\b(?![\w.]{0,64}@)))"
+    r"(?:\S*[^\s.,;:!?)\]'\"”’])?",
+    re.IGNORECASE,
+)
+_PHONE = re.compile(r"(?<![\d$€£¥])(?<!\d[.,:])\+?\(?\d(?:[ .()–-]{0,2}\d){6,14}(?!:?\d)")
+_DATE_OR_YEARS = re.compile(
+    r"(?:\d\d?[.-]\d\d?[.-](?:19|20)\d\d|(?:19|20)\d\d-\d\d-\d\d)(?: \d\d?)?"
+    r"|(?:19|20)\d\d(?:[ –-]+(?:19|20)\d\d)+"
+)
+
+
+@rule("warning")
+def email_address(subject: Subject) -> Iterator[Fault]:
+    """Something like an e-mail address."""
+    for index, match in _matches(subject, _EMAIL, clues=("@", "＠", "(", "[")):
+        yield Fault("This looks like an e-mail address.", index, match.span())
+
+
+@rule("warning")
+def phone_number(subject: Subject) -> Iterator[Fault]:
+    """Something like a phone number: 7 to 15 digits that are not a date or a price."""
+    for index, match in _matches(subject, _PHONE):
+        if not _DATE_OR_YEARS.fullmatch(match.group()):
+            yield Fault("This looks like a phone number.", index, match.span())
+
+
+@rule("warning")
+def link(subject: Subject) -> Iterator[Fault]:
+    """Something like a web address."""
+    for index, match in _matches(subject, _LINK, clues=(".", "/")):
+        yield Fault("This looks like a link.", index, match.span())
+
+
+def _matches(
+    subject: Subject, pattern: re.Pattern[str], clues: tuple[str, ...] = ("",)
+) -> Iterator[tuple[int, re.Match[str]]]:
+    """The pattern's matches, skipping the many turns that hold none of its `clues`."""
+    for index, turn in enumerate(subject.conversation.turns):
+        if any(clue in turn.text for clue in clues):
+            for match in pattern.finditer(turn.text):
+                if not is_redacted(match.group()):
+                    yield index, match

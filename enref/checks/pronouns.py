@@ -1,0 +1,71 @@
+"""Checks of pronouns. They find nothing in a language that has no word lists."""
+
+from collections.abc import Iterator
+
+from enref.checks.findings import Fault, Marked, Subject, rule
+from enref.languages import Pronoun
+from enref.tokens import word_view
+
+
+@rule("warning")
+def pronoun_number(subject: Subject) -> Iterator[Fault]:
+    """“We” or “they” that is not a group, or “I” or “she” that is one."""
+    for mark, pronoun in _marked_pronouns(subject):
+        if pronoun.plural and not mark.reference.plural:
+            yield mark.fault(f"“{mark.text}” usually means several, but is not marked as a group.")
+        elif pronoun.plural is False and mark.reference.plural:
+            yield mark.fault(f"“{mark.text}” means one person, but is marked as a group.")
+
+
+@rule("warning")
+def pronoun_gender(subject: Subject) -> Iterator[Fault]:
+    """“She” marked as male, or “he” as female."""
+    for mark, pronoun in _marked_pronouns(subject):
+        if {pronoun.gender, mark.reference.gender} == {"female", "male"}:
+            name = subject.name_of(mark.reference.entity)
+            yield mark.fault(
+                f"“{mark.text}” is linked to {name}, who is marked as {mark.reference.gender}."
+            )
+
+
+@rule("warning")
+def pronoun_speaker(subject: Subject) -> Iterator[Fault]:
+    """“I” that is not the speaker, or “you” that is."""
+    for mark, pronoun in _marked_pronouns(subject):
+        if not mark.speaker:
+            continue
+        is_speaker = mark.reference.entity == mark.speaker
+        if pronoun.person == 1 and not pronoun.plural and not is_speaker:
+            yield mark.fault(
+                f"“{mark.text}” usually means the speaker, {subject.name_of(mark.speaker)}, "
+                f"but is linked to {subject.name_of(mark.reference.entity)}."
+            )
+        elif pronoun.person == 2 and is_speaker:
+            yield mark.fault(
+                f"“{mark.text}” usually means the listener, "
+                f"but is linked to the speaker, {subject.name_of(mark.speaker)}."
+            )
+
+
+@rule("warning")
+def unmarked_pronoun(subject: Subject) -> Iterator[Fault]:
+    """A personal pronoun that no reference covers."""
+    pronouns = subject.lexicon.pronouns
+    for index, turn in enumerate(subject.conversation.turns):
+        if pronouns.keys().isdisjoint(subject.words[index]):
+            continue
+        covered = bytearray(len(turn.text))
+        for reference in turn.references:
+            span = slice(*reference.span)
+            covered[span] = b"\1" * len(turn.text[span])
+        for word, start, end in zip(*word_view(turn.text), strict=True):
+            if not covered[start] and word.casefold() in pronouns:
+                message = f"“{word}” is not marked. Mark it if it means a person or a group."
+                yield Fault(message, index, (start, end))
+
+
+def _marked_pronouns(subject: Subject) -> Iterator[tuple[Marked, Pronoun]]:
+    pronouns = subject.lexicon.pronouns
+    for mark in subject.marked:
+        if pronoun := pronouns.get(mark.text.casefold()):
+            yield mark, pronoun

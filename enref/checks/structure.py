@@ -1,0 +1,192 @@
+"""Checks of spans, labels and groups, which hold in every language."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from typing import TypeVar
+
+from enref.checks.findings import Fault, Marked, Subject, rule
+from enref.conversation import PERSON, Reference
+
+_T = TypeVar("_T")
+
+#: How many entities the Contrack paper's model can hold.
+CONTRACK_ENTITIES = 20
+
+
+@rule("error")
+def invalid_span(subject: Subject) -> Iterator[Fault]:
+    """A reference that covers no text, or reaches outside its turn."""
+    for mark in subject.marked:
+        start, end = mark.reference.span
+        if start < 0 or len(mark.text) != end - start or not mark.text.strip():
+            yield Fault(f"A mark at {start}–{end} does not lie on words. Delete it.", mark.turn)
+
+
+@rule("error")
+def empty_entity(subject: Subject) -> Iterator[Fault]:
+    """A reference whose entity has an empty label."""
+    for mark in subject.marked:
+        if not mark.reference.entity.strip():
+            yield mark.fault(f"“{mark.text}” is linked to an entity with no name. Name it.")
+
+
+@rule("error")
+def unknown_type(subject: Subject) -> Iterator[Fault]:
+    """A type that is not on the study's list."""
+    if (allowed := subject.entity_types) is None:
+        return
+    for mark in subject.marked:
+        if mark.reference.type not in allowed:
+            yield mark.fault(
+                f"This study has no type “{mark.reference.type}”. Choose from: "
+                f"{', '.join(allowed)}."
+            )
+
+
+@rule("error")
+def self_member(subject: Subject) -> Iterator[Fault]:
+    """A group that contains itself."""
+    for mark in subject.marked:
+        if mark.reference.entity in mark.reference.members:
+            yield mark.fault(f"The group “{mark.text}” contains itself. Remove that member.")
+
+
+@rule("error")
+def repeated_member(subject: Subject) -> Iterator[Fault]:
+    """A group that lists a member twice."""
+    for mark in subject.marked:
+        members = mark.reference.members
+        if len(set(members)) < len(members):
+            name = subject.name_of(Counter(members).most_common(1)[0][0])
+            yield mark.fault(f"The group “{mark.text}” lists {name} more than once.")
+
+
+@rule("error")
+def members_without_group(subject: Subject) -> Iterator[Fault]:
+    """A reference that has members but is not a group."""
+    for mark in subject.marked:
+        if mark.reference.members and not mark.reference.plural:
+            yield mark.fault(f"“{mark.text}” has members, so mark it as a group or remove them.")
+
+
+@rule("warning")
+def unknown_member(subject: Subject) -> Iterator[Fault]:
+    """A member that is neither a participant nor mentioned anywhere."""
+    known = _entities(subject)
+    for mark in subject.marked:
+        if strangers := [member for member in mark.reference.members if member not in known]:
+            yield mark.fault(
+                f"The group “{mark.text}” contains “{strangers[0]}”, who is not marked anywhere."
+            )
+
+
+@rule("warning")
+def nested_group(subject: Subject) -> Iterator[Fault]:
+    """A group with another group as a member."""
+    # A label may serve for one person and for a group, so its latest use decides.
+    is_group: dict[str, bool | None] = {}
+    for mark in subject.marked:
+        entity = mark.reference.entity
+        if inner := [m for m in mark.reference.members if m != entity and is_group.get(m)]:
+            yield mark.fault(
+                f"The group “{mark.text}” contains the group “{inner[0]}”. "
+                "Choose that group's members instead, if you know them."
+            )
+        is_group[entity] = mark.reference.plural
+
+
+@rule("note")
+def single_member(subject: Subject) -> Iterator[Fault]:
+    """A group with only one known member."""
+    for mark in subject.marked:
+        if len(mark.reference.members) == 1:
+            yield mark.fault(f"The group “{mark.text}” has only one known member.")
+
+
+@rule("warning")
+def repeated_span(subject: Subject) -> Iterator[Fault]:
+    """The same words marked twice."""
+    seen = set()
+    for mark in subject.marked:
+        place = mark.turn, mark.reference.span
+        if place in seen:
+            yield mark.fault(f"“{mark.text}” is marked twice. Keep the right mark.")
+        seen.add(place)
+
+
+@rule("note")
+def overlapping_span(subject: Subject) -> Iterator[Fault]:
+    """A reference that shares words with an earlier one."""
+    turn, reach = -1, 0
+    for mark in sorted(subject.marked, key=lambda mark: (mark.turn, mark.reference.start)):
+        if mark.turn != turn:
+            turn, reach = mark.turn, 0
+        if mark.reference.start < reach:
+            yield mark.fault(f"“{mark.text}” overlaps another mark.")
+        reach = max(reach, mark.reference.end)
+
+
+@rule("warning")
+def changing_type(subject: Subject) -> Iterator[Fault]:
+    """An entity whose type changes."""
+    given = {participant.entity: PERSON for participant in subject.conversation.participants}
+    for mark, before, now in _changes(subject, lambda reference: reference.type, given):
+        yield mark.fault(_changed(subject, mark, f"a {before}", f"a {now}"))
+
+
+@rule("warning")
+def changing_property(subject: Subject) -> Iterator[Fault]:
+    """An entity whose gender or number changes."""
+    given = {
+        participant.entity: participant.gender[0]
+        for participant in subject.conversation.participants
+        if participant.gender and participant.gender != "unknown"
+    }
+    for mark, before, now in _changes(subject, lambda reference: reference.property_letter, given):
+        yield mark.fault(_changed(subject, mark, _PROPERTIES[before], _PROPERTIES[now]))
+
+
+@rule("note")
+def changing_members(subject: Subject) -> Iterator[Fault]:
+    """A group whose members change."""
+    for mark, _, _ in _changes(subject, lambda r: set(r.members) if r.plural else None, {}):
+        yield mark.fault(f"The group “{mark.reference.entity}” had other members last time.")
+
+
+@rule("note")
+def many_entities(subject: Subject) -> Iterator[Fault]:
+    """More than the 20 entities that the Contrack paper's model holds."""
+    if (count := len(_entities(subject))) > CONTRACK_ENTITIES:
+        yield Fault(f"It has {count} entities; the Contrack model holds {CONTRACK_ENTITIES}.")
+
+
+_PROPERTIES = {
+    "f": "female",
+    "m": "male",
+    "n": "neuter",
+    "u": "unknown",
+    "s": "singular",
+    "g": "a group",
+}
+
+
+def _entities(subject: Subject) -> set[str]:
+    participants = {participant.entity for participant in subject.conversation.participants}
+    return participants | {mark.reference.entity for mark in subject.marked}
+
+
+def _changes(
+    subject: Subject, value_of: Callable[[Reference], _T | None], given: dict[str, _T]
+) -> Iterator[tuple[Marked, _T, _T]]:
+    """Each reference whose value differs from its entity's last one, with both values."""
+    latest = dict(given)
+    for mark in subject.marked:
+        if (now := value_of(mark.reference)) is not None:
+            if (before := latest.get(mark.reference.entity, now)) != now:
+                yield mark, before, now
+            latest[mark.reference.entity] = now
+
+
+def _changed(subject: Subject, mark: Marked, before: str, now: str) -> str:
+    name = subject.name_of(mark.reference.entity)
+    return f"“{mark.text}” is marked as {now}, but {name} was {before} before."

@@ -1,0 +1,45 @@
+/**
+ * A refusal has `body.error`, a sentence for the user. Status 0 means that no answer came, and
+ * 401 that the sign-in has expired.
+ * @typedef {{ok: boolean, status: number, body: any}} Reply
+ */
+
+const TIMEOUT_MS = 20_000;
+
+/**
+ * @param {string} url
+ * @param {unknown} [body]
+ * @returns {Promise<Reply>}
+ */
+export function postJson(url, body = {}) {
+  // Read each time: signing in again, in another tab, changes the token.
+  const token = document.cookie.match(/(?:^|; )enref_csrf=([^;]*)/)?.[1] ?? "";
+  const headers = { "Content-Type": "application/json", "X-CSRFToken": token };
+  return request(url, { method: "POST", headers, body: JSON.stringify(body) });
+}
+
+/**
+ * @param {string} url
+ * @returns {Promise<Reply>}
+ */
+export function getJson(url) {
+  return request(url, {});
+}
+
+/**
+ * @param {string} url
+ * @param {RequestInit} options
+ * @returns {Promise<Reply>}
+ */
+async function request(url, options) {
+  const headers = { ...options.headers, Accept: "application/json" };
+  let status = 0;
+  try {
+    const response = await fetch(url, { ...options, headers, signal: AbortSignal.timeout(TIMEOUT_MS) });
+    if (!response.ok) status = response.status;
+    return { ok: response.ok, status: response.status, body: await response.json() };
+  } catch {
+    const error = status ? `The server answered with error ${status}.` : "The server cannot be reached.";
+    return { ok: false, status, body: { error } };
+  }
+}

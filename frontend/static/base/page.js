@@ -1,0 +1,29 @@
+// Small behaviours that any page gets by a data attribute.
+
+document.addEventListener("click", async ({ target }) => {
+  if (!(target instanceof Element)) return;
+  for (const menu of document.querySelectorAll("details.menu[open]")) {
+    if (!menu.contains(target)) menu.removeAttribute("open");
+  }
+
+  const opener = target.closest("[data-open-dialog]");
+  const dialog = document.getElementById(opener?.getAttribute("data-open-dialog") ?? "");
+  if (dialog instanceof HTMLDialogElement) dialog.showModal();
+  target.closest("[data-close-dialog]")?.closest("dialog")?.close();
+
+  const copy = target.closest("[data-copy]");
+  const source = copy?.parentElement?.querySelector("input");
+  if (copy && source) {
+    source.select();
+    // Browsers offer the clipboard only on HTTPS and loopback. Elsewhere the text stays selected.
+    await navigator.clipboard?.writeText(source.value);
+    copy.textContent = navigator.clipboard ? "Copied" : "Selected";
+  }
+});
+
+document.addEventListener("submit", (event) => {
+  const question = event.submitter?.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});
+
+document.querySelector(".study-nav [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });

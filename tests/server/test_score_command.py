@@ -1,0 +1,49 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from server.cli import main
+
+CHAT = """conv:{n}| ana bo| [person:ana f 0-0][person:bo m 1-1]
+ana| I saw you| [person:ana f 0-0][person:bo m 2-2]
+
+"""
+
+
+@pytest.fixture
+def score(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    gold = "".join(CHAT.format(n=n) for n in range(20))
+    (tmp_path / "gold.txt").write_text(gold)
+    (tmp_path / "half.txt").write_text(gold.replace("[person:bo m 2-2]", ""))
+    (tmp_path / "other.txt").write_text(gold.replace("saw", "met"))
+    return lambda line: CliRunner().invoke(main, ["score", *line.split()])
+
+
+def test_json_is_flat_with_precision_and_recall(score):
+    report = json.loads(score("gold.txt half.txt --json").stdout)
+    assert all(isinstance(value, float) for value in report.values())
+    assert (report["exact_precision"], report["exact_recall"]) == (100, 50)
+    assert report["exact"] == pytest.approx(200 / 3)
+
+
+def test_singletons_are_an_option(score):
+    assert json.loads(score("gold.txt gold.txt --json").stdout)["b3"] == 0
+    assert json.loads(score("gold.txt gold.txt --json --singletons").stdout)["b3"] == 100
+
+
+def test_two_systems_are_compared(score):
+    line = "gold.txt gold.txt --against half.txt --intervals --resamples 200"
+    [row] = [row for row in score(line).stdout.splitlines() if row.startswith("exact")]
+    assert row.split()[-5:] == ["+33.3", "+33.3", "to", "+33.3", "0.005"]
+    report = json.loads(score(f"{line} --json").stdout)
+    assert report["intervals"]["exact"] == [100, 100]
+    assert report["against"]["work_saved"]["difference"] == 50
+
+
+def test_a_mismatch_names_the_file_and_the_word(score):
+    result = score("gold.txt half.txt --against other.txt")
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert "other.txt does not correspond to gold.txt" in result.stderr
+    assert "“0”, turn 1, word 2" in result.stderr

@@ -18,6 +18,7 @@ from enref.errors import InputError
 from enref.formats import validation
 from enref.formats.interface import Format, Losses
 from enref.formats.labels import entity_labels, respellings
+from enref.formats.sources import count_sources
 from enref.formats.validation import check_name, check_size, quoted
 from enref.lines import numbered_lines
 from enref.tokens import word_view
@@ -145,6 +146,7 @@ def write(conversations: Iterable[Conversation], stream: IO[bytes], losses: Loss
     for conversation in conversations:
         labels = respellings(entity_labels(conversation), _RESERVED)
         losses["spellings of entity labels"] += len(labels)
+        count_sources(conversation, losses)
         lines = [_header_line(conversation, labels, losses)]
         for turn in conversation.turns:
             lines.append(_turn_line(turn, labels, losses))
@@ -185,8 +187,6 @@ def _turn_line(turn: Turn, labels: dict[str, str], losses: Losses) -> str:
         losses["turns' punctuation and spacing"] += text != turn.text
     if turn.sentence_starts:
         losses["sentence breaks"] += len(turn.sentence_starts)
-    if turn.source:
-        losses["turns' other columns and comments"] += 1
     return _line(labels.get(turn.speaker, turn.speaker), text, marks)
 
 

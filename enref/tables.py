@@ -1,0 +1,129 @@
+"""CSV as spreadsheets save it, and CSV that is safe to open in one."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice
+from typing import IO, NamedTuple
+
+from enref.errors import InputError
+from enref.lines import numbered_lines
+
+MAX_ROWS = 1_000_000
+#: How far down the header may stand, below titles and notes.
+MAX_HEADER_LINE = 50
+
+_SEPARATORS = ",;\t|"
+# A spreadsheet runs a cell that starts so. A leading apostrophe makes it text.
+_FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@＝＋－＠])")
+
+
+class Row(NamedTuple):
+    #: Where the row starts in the file, for messages.
+    line: int
+    #: Trimmed text under each column that was asked for. Empty where the file has none.
+    cells: dict[str, str]
+
+
+def read_table(
+    stream: IO[bytes],
+    required: Sequence[str],
+    optional: Sequence[str] = (),
+    aliases: Mapping[str, str] | None = None,
+) -> Iterator[Row]:
+    """Yield the rows below the header. Raises InputError with the line and the cause.
+
+    The header is the first line that names every required column, in any order, letter case
+    and spacing. It also tells the separator. `aliases` maps other headings to column names.
+    """
+    columns = [*required, *optional]
+    names = {_key(name): name for name in columns}
+    others = {_key(alias): name for alias, name in (aliases or {}).items()}
+    lines = (line for _, line in numbered_lines(stream))
+    top = list(islice(lines, MAX_HEADER_LINE))
+    start, separator, header = _find_header(top, required, names, others)
+    places = _places(header, names, others)
+    for name, index in places.items():
+        if sum(_key(cell) == _key(header[index]) for cell in header) > 1:
+            raise InputError(f'two columns are headed "{name}"', line=start)
+    rows = _rows(chain(top[start:], lines), separator, start)
+    for count, (line, cells) in enumerate(rows, 1):
+        if count > MAX_ROWS:
+            raise InputError(f"more than {MAX_ROWS:,} rows", line=line)
+        if any(cells[len(header) :]):
+            raise InputError(
+                f"the row has more cells than the header. Put double quotes around any text "
+                f"that holds {separator!r}",
+                line=line,
+            )
+        if cells != header:
+            found = {name: _unguarded(cells[i]) for name, i in places.items() if i < len(cells)}
+            yield Row(line, dict.fromkeys(columns, "") | found)
+
+
+def write_table(header: Sequence[str], rows: Iterable[Iterable[object]]) -> bytes:
+    """CSV in which no text runs as a formula. Numbers stay numbers, and None is an empty cell."""
+    text = io.StringIO()
+    csv.writer(text).writerows(map(_guarded, row) for row in chain([header], rows))
+    # Without the byte-order mark, Excel garbles accents.
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _guarded(cell: object) -> object:
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+
+
+def _unguarded(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+def _key(heading: str) -> str:
+    return re.sub(r"[\W_]+", "", heading).casefold()
+
+
+def _places(header: list[str], names: dict[str, str], others: dict[str, str]) -> dict[str, int]:
+    """Each column's index. A column under its own name wins over one under an alias."""
+    keys = list(enumerate(map(_key, header)))
+    return {
+        known[key]: index for known in (others, names) for index, key in keys[::-1] if key in known
+    }
+
+
+def _find_header(
+    top: list[str], required: Sequence[str], names: dict[str, str], others: dict[str, str]
+) -> tuple[int, str, list[str]]:
+    if all(line.isspace() for line in top) and len(top) < MAX_HEADER_LINE:
+        raise InputError("the file is empty")
+    fewest, nearest = list(required), 1
+    for number, line in enumerate(top, 1):
+        for separator in sorted(_SEPARATORS, key=line.count, reverse=True):
+            cells = csv.reader([line[: csv.field_size_limit()]], delimiter=separator)
+            header = [cell.strip() for cell in next(cells)]
+            places = _places(header, names, others)
+            missing = [name for name in required if name not in places]
+            if not missing:
+                return number, separator, header
+            if len(missing) < len(fewest):
+                fewest, nearest = missing, number
+    raise InputError(
+        f"a header row must name the columns {', '.join(required)}. Missing: {', '.join(fewest)}",
+        line=nearest,
+    )
+
+
+def _rows(lines: Iterable[str], separator: str, above: int) -> Iterator[tuple[int, list[str]]]:
+    """The rows that hold anything, each with its first line."""
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    line = above + 1
+    try:
+        for row in reader:
+            cells = [cell.strip().replace("\r\n", "\n").replace("\r", "\n") for cell in row]
+            if any(cells):
+                yield line, cells
+            line = above + reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(
+            f"a double quote is unclosed or out of place, or a cell is too long ({error})",
+            line=line,
+        ) from None

@@ -20,6 +20,7 @@ NEVER_NAMES = (
     aunty auntie stepdad stepmother stepfather godmother godfather spouse ex twin bestie bff
     babe honey hon hun sweetie sweetheart darling dear buddy pal mate bruh gal lad fella
     someone somebody anyone anybody nobody noone person men women male female infant unknown
+    unnamed twins mates buddies
     it its one who whom whose ya ye em ill id hed shed youll youve youd yourself yourselves ok okay
     user assistant system bot agent customer speaker narrator worker host guest interviewer
     lawyer waiter waitress driver pilot plumber dentist landlord student author general

@@ -7,7 +7,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 
 import regex
 
@@ -16,15 +16,15 @@ from enref.languages import ENGLISH
 from enref.name_lookalikes import NEVER_NAMES, PLACE_NAMES, WORD_NAMES
 
 _SINGLE_WORD = regex.compile(r"\p{Lu}\p{Ll}{2,}")
-_LATIN = regex.compile(r"\p{Latin}+")
 _PART_BY_TENTH: tuple[Split, ...] = ("train",) * 7 + ("dev", "eval", "eval")
 # A name that at least this share of its sources or bearers give one gender has that gender.
 _CLEAR_MAJORITY = 0.75
 
 
-@lru_cache(maxsize=65536)
 def fold(word: str) -> str:
     """One spelling for Zoé, ZOE and zoe."""
+    if word.isascii():
+        return word.lower()
     letters = unicodedata.normalize("NFKD", word.casefold())
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
@@ -52,7 +52,7 @@ class NamePool:
     @classmethod
     def of(cls, entries: Iterable[tuple[str, Gender, int]]) -> "NamePool":
         """The usable names among (name, gender, weight): one word, one gender, no lookalike."""
-        entries = [(unicodedata.normalize("NFC", name), g, w) for name, g, w in entries]
+        entries = [(unicodedata.normalize("NFKC", name), g, w) for name, g, w in entries]
         genders = _majority_genders(entries)
         spellings = {fold(name): name for name, _, _ in reversed(entries) if _is_usable(name)}
         female, male = (
@@ -75,8 +75,8 @@ class NamePool:
 
 @cache
 def world_names() -> NamePool:
-    """The default pool: the first names that Faker's locales write in the Latin script."""
-    return NamePool.of(entry for entry in _faker_names() if _LATIN.fullmatch(entry[0]))
+    """The default pool: the first names of all Faker's locales that any keyboard can type."""
+    return NamePool.of(entry for entry in _faker_names() if entry[0].isascii())
 
 
 def _is_usable(name: str) -> bool:
@@ -92,8 +92,9 @@ def _majority_genders(entries: Iterable[tuple[str, Gender, int]]) -> dict[str, G
     total: Counter[str] = Counter()
     female: Counter[str] = Counter()
     for name, gender, weight in entries:
-        total[fold(name)] += weight
-        female[fold(name)] += weight * (gender == "female")
+        key = fold(name)
+        total[key] += weight
+        female[key] += weight * (gender == "female")
     return {key: _majority(female[key], count) for key, count in total.items()}
 
 
@@ -105,8 +106,13 @@ def _majority(female: int, total: int) -> Gender:
 
 @cache
 def _known_genders() -> dict[str, Gender]:
-    genders = _majority_genders(_faker_names())
+    # Côme is a name, but that does not make one of "come".
+    genders = _majority_genders(e for e in _faker_names() if e[0].isascii() or not _is_word(e[0]))
     return {key: gender for key, gender in genders.items() if key not in never_names()}
+
+
+def _is_word(name: str) -> bool:
+    return is_lookalike(name) and fold(name) not in PLACE_NAMES
 
 
 @cache

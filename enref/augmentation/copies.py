@@ -37,7 +37,7 @@ class Augmenter:
     def copies(self, conversation: Conversation, count: int) -> Iterator[Conversation]:
         """Copies 1 to `count`. What a source format kept is dropped, as it holds the old names."""
         cast = Cast(conversation)
-        in_turns = cast.in_turns()
+        in_turns = cast.in_turns
         labels = _labels(conversation)
         in_labels = {x: cast.in_label(x, x, is_person=person) for x, person in labels.items()}
         people = conversation.participants

@@ -3,6 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+from enref.errors import EnrefError
+
+if TYPE_CHECKING:
+    from enref.names import NamePool
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -14,6 +20,10 @@ class TrainingOptions:
     epochs: int | None = None
     #: A name on the Hugging Face hub, or a folder. None is the kind's default.
     encoder: str | None = None
+    #: The width of `contrack`'s transformers. None is its default.
+    width: int | None = None
+    #: More first names, beside Faker's, from which `tracker` learns what gender a name implies.
+    names: "NamePool | None" = None
     #: A saved model to continue from.
     start_from: Path | None = None
     #: A folder for checkpoints. A run that finds its own checkpoint there resumes from it.
@@ -29,3 +39,7 @@ class Progress:
 
 #: Called after every step. It may raise to cancel the run.
 ProgressCallback = Callable[[Progress], None]
+
+
+class EncoderUnavailable(EnrefError):
+    """A model's base encoder is neither on disk nor on a hub that can be reached."""

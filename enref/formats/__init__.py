@@ -1,6 +1,7 @@
 """Files of conversations. A format is one module here, and one name in `registry`."""
 
 from enref.formats.interface import Format, Losses
+from enref.formats.jsonl import to_json
 from enref.formats.reading import read, read_stream
 from enref.formats.registry import FORMATS, WRITABLE, format_for
 from enref.formats.validation import from_json, validated
@@ -16,6 +17,7 @@ __all__ = [
     "from_json",
     "read",
     "read_stream",
+    "to_json",
     "validated",
     "write",
 ]

@@ -42,6 +42,12 @@ def _decoded(line: str) -> Any:
         raise InputError(f"each line must be one whole JSON object ({error})") from None
 
 
+def to_json(conversation: Conversation) -> dict[str, Any]:
+    """The conversation as plain JSON data, which `from_json` reads."""
+    data: dict[str, Any] = msgspec.json.decode(_ENCODER.encode(conversation))
+    return data
+
+
 def write(conversations: Iterable[Conversation], stream: IO[bytes], losses: Losses) -> None:
     for conversation in conversations:
         line = _ENCODER.encode(conversation)

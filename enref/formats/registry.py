@@ -3,12 +3,12 @@
 from pathlib import PurePath
 
 from enref.errors import EnrefError, InputError
-from enref.formats import chat_csv, conll2012, contrack, friends, jsonl, parquet
+from enref.formats import chat_csv, conll2012, contrack, corefud, friends, jsonl, parquet
 from enref.formats.interface import Format
 
 FORMATS = {
     module.FORMAT.name: module.FORMAT
-    for module in (contrack, jsonl, conll2012, parquet, chat_csv, friends)
+    for module in (contrack, jsonl, conll2012, corefud, parquet, chat_csv, friends)
 }
 WRITABLE = {name: format for name, format in FORMATS.items() if format.write}
 

@@ -44,7 +44,7 @@ def read_names(stream: IO[bytes], file_name: str = "") -> NamePool:
 
 def _entries(stream: IO[bytes]) -> Iterator[tuple[str, Gender, int]]:
     for line, cells in read_table(stream, ("name", "gender"), ("count",), _ALIASES):
-        name, gender = cells["name"], _GENDERS.get(cells["gender"].lower())
+        name, gender = cells["name"].rstrip("."), _GENDERS.get(cells["gender"].lower().rstrip("."))
         count = _count(cells["count"] or "1")
         if gender is None:
             raise InputError(f"the gender {quoted(cells['gender'])} is not F, M or U", line=line)

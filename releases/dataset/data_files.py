@@ -1,0 +1,86 @@
+"""Writing each split, and its name-augmented copies, in each format."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from enref import formats
+from enref.augmentation import Augmenter, copy_id
+from enref.conversation import Conversation, Split
+from enref.names import NamePool
+from releases.dataset.manifest import FileFacts
+from releases.dataset.options import Options
+from releases.spool import Spool
+
+AUGMENTED = "_augmented"
+
+
+class DataFiles(NamedTuple):
+    files: dict[str, FileFacts]
+    #: By format, for the originals alone: their copies lose the same things again.
+    losses: dict[str, dict[str, int]]
+
+
+def write_data_files(
+    folder: Path,
+    spool: Spool,
+    places: Mapping[Split, Sequence[int]],
+    options: Options,
+    pool: NamePool | None = None,
+    tick: Callable[[], None] = lambda: None,
+) -> DataFiles:
+    """`places` says which of the spool's conversations each split holds, and in what order.
+
+    `tick` is called for every conversation that is made or written.
+    """
+    files = {}
+    losses: dict[str, formats.Losses] = {name: Counter() for name in options.formats}
+
+    def write(
+        stem: str, name: str, conversations: Iterable[Conversation], count: int
+    ) -> Counter[str]:
+        path = folder / f"{stem}{formats.WRITABLE[name].extension}"
+        lost = formats.write(_ticking(conversations, tick), path, name)
+        files[path.name] = FileFacts.of(path, count)
+        return lost
+
+    for split, indices in places.items():
+        for name in options.formats:
+            losses[name] += write(split, name, in_split(spool, indices, split), len(indices))
+        if options.augment:
+            with Spool() as copies:
+                originals = _ticking(in_split(spool, indices, split), tick)
+                for copy in _copies(originals, split, options, pool):
+                    copies.add(copy)
+                for name in options.formats:
+                    write(split + AUGMENTED, name, copies.read(range(len(copies))), len(copies))
+    return DataFiles(
+        files, {name: dict(sorted(lost.items())) for name, lost in losses.items() if lost}
+    )
+
+
+def ticks_per_conversation(options: Options) -> int:
+    return len(options.formats) * (1 + options.augment) + bool(options.augment)
+
+
+def in_split(spool: Spool, indices: Iterable[int], split: Split) -> Iterator[Conversation]:
+    return (conversation.replace(split=split) for conversation in spool.read(indices))
+
+
+def _copies(
+    originals: Iterable[Conversation], split: Split, options: Options, pool: NamePool | None
+) -> Iterator[Conversation]:
+    augmenter = Augmenter(split, seed=options.seed, pool=pool)
+    copied = set()
+    for conversation in originals:
+        # An imported corpus may hold copies already, whose own copies would repeat an ID.
+        if (first_copy := copy_id(conversation.id, 1)) not in copied:
+            copied.add(first_copy)
+            yield from augmenter.copies(conversation, options.augment)
+
+
+def _ticking(items: Iterable[Conversation], tick: Callable[[], None]) -> Iterator[Conversation]:
+    for item in items:
+        tick()
+        yield item

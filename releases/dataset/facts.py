@@ -1,0 +1,53 @@
+"""What a card says about the study behind a release. None of it names a person."""
+
+import msgspec
+
+
+class Credit(msgspec.Struct, frozen=True):
+    """An imported corpus."""
+
+    conversations: int
+    text: str
+
+
+class ModelUse(msgspec.Struct, frozen=True):
+    """What annotators made of one model's suggested references."""
+
+    model: str
+    conversations: int
+    suggested: int
+    kept: int
+
+
+class Pay(msgspec.Struct, frozen=True):
+    currency: str
+    #: For each kind of work, the least and the most that one piece earned.
+    rates: dict[str, tuple[str, str]]
+    workers: int
+    median_per_hour: str | None = None
+
+
+class Agreement(msgspec.Struct, frozen=True):
+    measure: str
+    value: float
+    #: How many conversations it was measured on.
+    conversations: int
+
+
+class StudyFacts(msgspec.Struct, frozen=True, kw_only=True):
+    title: str
+    description: str = ""
+    language: str = "en"
+    #: The demo's scenarios and chats are model-written.
+    is_demo: bool = False
+    #: How many of the released conversations are paired, solo and imported.
+    modes: dict[str, int] = {}
+    #: How many had their annotation corrected in the study, and how many had it verified there.
+    annotated: int = 0
+    reviewed: int = 0
+    #: How often each score was given to a released conversation.
+    ratings: dict[int, int] = {}
+    agreement: list[Agreement] = []
+    pay: Pay | None = None
+    models: list[ModelUse] = []
+    credits: list[Credit] = []

@@ -1,0 +1,86 @@
+"""manifest.json: all that is needed to check a release, or to make it again."""
+
+import hashlib
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Self
+
+import msgspec
+
+from enref.conversation import Split
+from releases.dataset.options import Options
+
+FORMAT_VERSION = 1
+FILE_NAME = "manifest.json"
+
+
+class FileFacts(msgspec.Struct, frozen=True, omit_defaults=True):
+    sha256: str
+    bytes: int
+    conversations: int | None = None
+
+    @classmethod
+    def of(cls, path: Path, conversations: int | None = None) -> Self:
+        with path.open("rb") as stream:
+            digest = hashlib.file_digest(stream, "sha256").hexdigest()
+        return cls(digest, path.stat().st_size, conversations)
+
+
+class Counts(msgspec.Struct):
+    conversations: int = 0
+    turns: int = 0
+    references: int = 0
+
+
+class Pinned(msgspec.Struct, frozen=True, gc=False):
+    """One conversation, with the checksum of its text and annotation."""
+
+    id: str
+    split: Split
+    sha256: str
+
+
+class Changes(msgspec.Struct, frozen=True):
+    """Conversation IDs, compared with the version before."""
+
+    since: str
+    added: list[str]
+    changed: list[str]
+    removed: list[str]
+    #: In another split than before.
+    moved: list[str]
+
+    @classmethod
+    def between(cls, since: str, before: Iterable[Pinned], after: Iterable[Pinned]) -> Self:
+        old, new = ({pin.id: pin for pin in pins} for pins in (before, after))
+        both = [(old[key], pin) for key, pin in new.items() if key in old]
+        return cls(
+            since,
+            added=[key for key in new if key not in old],
+            changed=[b.id for a, b in both if a.sha256 != b.sha256],
+            removed=[key for key in old if key not in new],
+            moved=[b.id for a, b in both if a.split != b.split],
+        )
+
+
+class Manifest(msgspec.Struct, kw_only=True):
+    format_version: int = FORMAT_VERSION
+    name: str
+    version: str
+    enref_version: str
+    seed: int
+    options: Options
+    counts: dict[Split, Counts]
+    files: dict[str, FileFacts]
+    #: For each format, how many of each thing it could not hold.
+    losses: Mapping[str, Mapping[str, int]]
+    #: How many findings each check had.
+    audit: dict[str, int]
+    #: Leaks that the release holds, and conversations that were left out to remove one.
+    leaks: list[str]
+    dropped: list[str]
+    changes: Changes | None
+    conversations: list[Pinned]
+
+    def write(self, folder: Path) -> None:
+        (folder / FILE_NAME).write_bytes(msgspec.json.format(msgspec.json.encode(self)) + b"\n")

@@ -1,0 +1,66 @@
+"""What a researcher chooses about a release. The manifest records all of it."""
+
+from typing import Literal
+
+import msgspec
+
+from enref.errors import EnrefError
+from enref.formats import WRITABLE
+from enref.splits import EVAL_SHARE, check_shares
+
+MAX_COPIES = 100
+MAX_SEED = 2**53
+MAX_AUTHORS_LENGTH = 1000
+
+#: By Hugging Face's identifiers.
+LICENCES = {
+    "unknown": "Not stated",
+    "cc-by-4.0": "CC BY 4.0",
+    "cc-by-sa-4.0": "CC BY-SA 4.0",
+    "cc-by-nc-4.0": "CC BY-NC 4.0",
+    "cc-by-nc-sa-4.0": "CC BY-NC-SA 4.0",
+    "cc0-1.0": "CC0 1.0",
+    "apache-2.0": "Apache 2.0",
+    "mit": "MIT",
+}
+
+#: Which splits are kept: the last version's first, the imported ones first, or none.
+Keep = Literal["earlier", "imported", "none"]
+OnLeak = Literal["stop", "drop", "accept"]
+Mode = Literal["paired", "solo", "imported"]
+
+
+class Options(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    formats: tuple[str, ...] = ("contrack",)
+    seed: int = 0
+    eval_share: float = EVAL_SHARE
+    dev_share: float = 0.0
+    keep_splits: Keep = "earlier"
+    on_leak: OnLeak = "stop"
+    #: How many name-augmented copies each conversation gets.
+    augment: int = 0
+    #: The SHA-256 of the researcher's own list of names. Empty for the built-in pool.
+    names: str = ""
+    #: The least mean rating. Conversations that nobody rated do not reach any.
+    min_rating: float | None = None
+    min_turns: int = 0
+    #: An empty filter lets everything through.
+    modes: tuple[Mode, ...] = ()
+    topics: tuple[str, ...] = ()
+    licence: str = "unknown"
+    authors: str = ""
+
+    def check(self) -> None:
+        if not self.formats or not set(self.formats) <= set(WRITABLE):
+            raise EnrefError(f"Choose one or more formats from {', '.join(WRITABLE)}.")
+        check_shares(self.eval_share, self.dev_share)
+        if not 0 <= self.augment <= MAX_COPIES:
+            raise EnrefError(f"A conversation can have from 0 to {MAX_COPIES} copies.")
+        if abs(self.seed) >= MAX_SEED:
+            raise EnrefError("The seed can have at most 15 digits.")
+        if self.min_rating is not None and not 1 <= self.min_rating <= 5:
+            raise EnrefError("The minimum rating must be from 1 to 5.")
+        if self.licence not in LICENCES:
+            raise EnrefError(f"Choose a licence from {', '.join(LICENCES)}.")
+        if len(self.authors) > MAX_AUTHORS_LENGTH:
+            raise EnrefError(f"The authors can take at most {MAX_AUTHORS_LENGTH:,} characters.")

@@ -1,0 +1,52 @@
+"""Which split each conversation of a release goes to, given its import and earlier releases."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from enref.conversation import Split
+from enref.splits import Item, Leak, draw_splits, find_leaks
+from releases.dataset.options import Options
+
+
+class Placed(NamedTuple):
+    """Where an earlier release put a conversation."""
+
+    id: str
+    scenario: str
+    split: Split
+
+
+class Placement(NamedTuple):
+    #: By the index of the item. One that was dropped is missing.
+    splits: dict[int, Split]
+    leaks: list[Leak]
+    dropped: list[str]
+
+
+def place(items: Sequence[Item], earlier: Iterable[Placed], options: Options) -> Placement:
+    """The items carry their imported splits. Of `earlier`, what comes last counts most."""
+    by_id: dict[str, Split] = {}
+    by_scenario: dict[str, Split] = {}
+    for placed in earlier if options.keep_splits != "none" else ():
+        by_id[placed.id] = by_scenario[placed.scenario] = placed.split
+
+    def held(item: Item) -> Item:
+        if options.keep_splits == "none":
+            return item._replace(split=None, imported=False)
+        if item.split and options.keep_splits == "imported":
+            return item
+        before = by_id.get(item.id) or item.split or by_scenario.get(item.scenario)
+        return item._replace(split=before)
+
+    splits = draw_splits(
+        [held(item) for item in items],
+        eval_share=options.eval_share,
+        dev_share=options.dev_share,
+        seed=options.seed,
+    )
+    leaks = list(find_leaks(items, splits))
+    if options.on_leak != "drop":
+        return Placement(dict(enumerate(splits)), leaks, [])
+    dropped = dict.fromkeys(leak.id for leak in leaks)
+    kept = {index: split for index, split in enumerate(splits) if items[index].id not in dropped}
+    return Placement(kept, [], list(dropped))

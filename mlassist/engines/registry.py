@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Protocol, cast
 
 from enref.conversation import Conversation
 from enref.errors import EnrefError, InputError
+from enref.tokens import text_key
 from enref.tracking import Tracker
-from mlassist.engines.training import ProgressCallback, TrainingOptions
+from mlassist.engines.training import Precision, ProgressCallback, TrainingOptions
 
 if TYPE_CHECKING:
     from mlassist.engines.saved import SavedModel
@@ -38,10 +39,13 @@ class Kind(Protocol):
         ...
 
 
-def load_tracker(model: str | Path = "starter", *, encoder: str | None = None) -> Tracker:
+def load_tracker(
+    model: str | Path = "starter", *, encoder: str | None = None, precision: Precision | None = None
+) -> Tracker:
     """`starter`, `sieve`, or a folder that `train` wrote.
 
     `encoder` names a folder that holds the model's base encoder, for use without the hub.
+    `precision` is for the `tracker` kind, which otherwise takes the fastest on this machine.
     """
     if model == "sieve":
         return cast(Tracker, import_module("mlassist.engines.sieve").Sieve())
@@ -52,6 +56,10 @@ def load_tracker(model: str | Path = "starter", *, encoder: str | None = None) -
     saved = read_model(folder)
     if saved.kind not in KINDS:
         raise InputError(f"this release of Enref has no model of kind {saved.kind!r}", path=folder)
+    if saved.kind == "tracker":
+        from mlassist.engines import neural
+
+        return neural.load(saved, encoder, precision)
     return _kind(saved.kind).load(saved, encoder)
 
 
@@ -63,6 +71,16 @@ def model_folder(model: str | Path) -> Path:
             "`enref train` wrote."
         )
     return folder
+
+
+def training_part(conversations: Iterable[Conversation]) -> list[Conversation]:
+    """Of a corpus with both splits: all but eval, and but any text that is also in eval."""
+    corpus = list(conversations)
+    others = [conversation for conversation in corpus if conversation.split != "eval"]
+    if len(others) in (0, len(corpus)):
+        return corpus
+    held_out = {text_key(conversation) for conversation in corpus if conversation.split == "eval"}
+    return [conversation for conversation in others if text_key(conversation) not in held_out]
 
 
 def train(

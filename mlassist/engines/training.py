@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
-
-from enref.errors import EnrefError
+from typing import TYPE_CHECKING, Literal
 
 if TYPE_CHECKING:
     from enref.names import NamePool
+
+Precision = Literal["float32", "bfloat16", "int8"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,6 +22,8 @@ class TrainingOptions:
     encoder: str | None = None
     #: The width of `contrack`'s transformers. None is its default.
     width: int | None = None
+    #: Whether `easy-first` takes the pairwise model's weights, and not its own perceptron's.
+    pairwise_weights: bool = False
     #: More first names, beside Faker's, from which `tracker` learns what gender a name implies.
     names: "NamePool | None" = None
     #: A saved model to continue from.
@@ -39,7 +41,3 @@ class Progress:
 
 #: Called after every step. It may raise to cancel the run.
 ProgressCallback = Callable[[Progress], None]
-
-
-class EncoderUnavailable(EnrefError):
-    """A model's base encoder is neither on disk nor on a hub that can be reached."""

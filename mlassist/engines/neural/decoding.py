@@ -1,0 +1,222 @@
+"""From word vectors to references. The scoring is batched: only the choices are made in turn."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from enref.conversation import PERSON, Reference, properties_of_letter
+from mlassist.engines.neural.calibration import Certainty
+from mlassist.engines.neural.candidates import Pairs, member_slots, pair_up
+from mlassist.engines.neural.memory import Entity, Floats, Memory, Remembered
+from mlassist.engines.neural.network import GROUP, LETTERS, Network
+from mlassist.engines.neural.packing import Packed, tensor
+from mlassist.engines.neural.reading import Passage
+
+SPAN_THRESHOLD = 0.5
+#: How much of what earlier mentions said about an entity's gender counts at the next one.
+EVIDENCE_KEPT = 0.5
+_RULED_OUT = -10
+
+
+class Found(NamedTuple):
+    """A span: its conversation's index in the batch, and its words within its passage."""
+
+    conversation: int
+    passage: Passage
+    offset: int
+    first: int
+    last: int
+    probability: float
+
+
+@dataclass(slots=True)
+class Decision:
+    found: Found
+    memory: Memory
+    span: Remembered
+    type: str
+    #: Log probabilities of the property letters.
+    letters: Floats
+    certainty: Certainty
+    letter: str = "g"
+    antecedent: Remembered | None = None
+
+    def reference(self, confidence: float) -> Reference:
+        assert self.span.entity
+        found = self.found
+        return Reference(
+            *found.passage.view.text_span(found.first, found.last),
+            self.span.entity.label,
+            self.type,
+            *properties_of_letter(self.letter, self.type),
+            tuple(member.label for member in self.span.members),
+            confidence,
+        )
+
+    def accept(self, reference: Reference) -> None:
+        """Remember a given reference in place of the model's own choice."""
+        span, memory = self.span, self.memory
+        span.is_group, span.entity = bool(reference.plural), memory.entity(reference.entity)
+        span.members = tuple(map(memory.entity, reference.members))
+        if span.members:
+            memory.groups[frozenset(member.number for member in span.members)] = span.entity
+        is_given = np.array([letter == reference.property_letter for letter in LETTERS[:GROUP]])
+        span.entity.evidence = np.where(is_given, 0, _RULED_OUT).astype(np.float32)
+
+    def new_entity(self) -> Entity:
+        found = self.found
+        return self.memory.new_entity(found.passage.view.words[found.first : found.last + 1])
+
+
+def find_spans(network: Network, packed: Packed, words: Tensor) -> list[Found]:
+    """In reading order. Spans may nest, but of two that cross only the likelier stays."""
+    probabilities = network.spans(words, packed).sigmoid().cpu().numpy()
+    starts, widths = np.nonzero(probabilities > SPAN_THRESHOLD)
+    sure, ends = probabilities[starts, widths], starts + widths
+    keep = np.ones(len(starts), bool)
+    for one in sorted(np.flatnonzero(widths), key=lambda index: -sure[index]):
+        if keep[one]:
+            keep &= ~((starts < starts[one]) & (starts[one] <= ends) & (ends < ends[one]))
+            keep &= ~((starts[one] < starts) & (starts <= ends[one]) & (ends[one] < ends))
+    owners = np.searchsorted([offset for _, _, offset in packed.passages], starts, "right") - 1
+    found = []
+    for owner, start, end, p in zip(
+        *(a[keep].tolist() for a in (owners, starts, ends, sure)), strict=True
+    ):
+        index, passage, offset = packed.passages[owner]
+        found.append(Found(index, passage, offset, start - offset, end - offset, p))
+    return found
+
+
+def remember(
+    network: Network, memories: Sequence[Memory], words: Tensor, spans: Sequence[Found]
+) -> list[Decision]:
+    """Add the spans to their memories, with a type and a number but no referent yet."""
+    edges = np.array([(span.offset + span.first, span.offset + span.last) for span in spans])
+    vectors = network.mentions(words, *edges.T)
+    sure_of_types, types = network.type_head(vectors).softmax(1).max(1)
+    letters = network.letter_head(vectors).log_softmax(1).cpu().numpy()
+    groupness = np.exp(letters[:, GROUP]).tolist()
+    decisions = []
+    columns = vectors.cpu().numpy(), types.tolist(), sure_of_types.tolist(), letters, groupness
+    for found, vector, kind, sure_of_type, own_letters, plural in zip(spans, *columns, strict=True):
+        memory, span = memories[found.conversation], Remembered(vector, plural > 0.5)
+        memory.log.add(found.passage, found.first, found.last)
+        memory.spans.append(span)
+        certainty = Certainty(
+            found.probability, sure_of_type, max(plural, 1 - plural), span.is_group
+        )
+        decisions.append(Decision(found, memory, span, network.types[kind], own_letters, certainty))
+    return decisions
+
+
+def resolve(network: Network, decisions: Sequence[Decision]) -> None:
+    """Give each span that `remember` has just added its referent."""
+    by_memory: dict[Memory, list[Decision]] = defaultdict(list)
+    for decision in decisions:
+        by_memory[decision.memory].append(decision)
+    participant = network.participant.detach()[0].cpu().numpy()
+    views, table, by_row = [], list[Remembered](), dict[int, Decision]()
+    for memory, own in by_memory.items():
+        view = memory.log.in_view(len(memory.spans) - len(own))
+        views.append((view, len(own)))
+        table += [memory.recall(mention, participant) for mention in view]
+        by_row.update(enumerate(own, len(table) - len(own)))
+    vectors = tensor([span.vector for span in table], network.device, np.float32)
+    pairs, is_group = pair_up(views), np.array([span.is_group for span in table])
+    _link(network, vectors, pairs.of_links(is_group), table, by_row)
+    _choose_members(network, vectors, pairs, table, by_row)
+    for decision in decisions:
+        if decision.span.is_group:
+            _name_group(decision)
+
+
+def _link(
+    network: Network,
+    vectors: Tensor,
+    pairs: Pairs,
+    table: list[Remembered],
+    by_row: dict[int, Decision],
+) -> None:
+    """An entity's odds are the sum over its mentions."""
+    odds, others = network.links(vectors, pairs).exp().tolist(), pairs.other.tolist()
+    bounds = np.searchsorted(pairs.mention, np.arange(len(table) + 1)).tolist()
+    for row, decision in by_row.items():
+        own = range(bounds[row], bounds[row + 1])
+        if decision.span.is_group:
+            total = sum(odds[pair] for pair in own)
+            if total > 1:
+                decision.antecedent = table[others[max(own, key=odds.__getitem__)]]
+            decision.certainty.link = max(total, 1) / (total + 1)
+            continue
+        totals: dict[int, float] = {-1: 1.0}
+        for pair in own:
+            if entity := table[others[pair]].entity:
+                totals[entity.number] = totals.get(entity.number, 0.0) + odds[pair]
+        best = max(totals, key=totals.__getitem__)
+        decision.certainty.link = totals[best] / sum(totals.values())
+        entity = decision.new_entity() if best < 0 else decision.memory.entities[best]
+        decision.span.entity = entity
+        _choose_letter(decision, entity)
+
+
+def _choose_letter(decision: Decision, entity: Entity) -> None:
+    if entity.participant:
+        decision.type, decision.letter = PERSON, (entity.participant.gender or "unknown")[0]
+        decision.certainty.is_participant = True
+        return
+    evidence = decision.letters[:GROUP]
+    if entity.evidence is not None:
+        evidence = evidence + EVIDENCE_KEPT * entity.evidence
+    entity.evidence = evidence
+    best = int(evidence.argmax())
+    decision.letter = LETTERS[best]
+    decision.certainty.letter /= float(np.exp(evidence - evidence[best]).sum())
+
+
+def _choose_members(
+    network: Network,
+    vectors: Tensor,
+    pairs: Pairs,
+    table: list[Remembered],
+    by_row: dict[int, Decision],
+) -> None:
+    """Each reading proposes a set, and the set likeliest under the whole mixture is taken."""
+    is_group = np.array([span.is_group for span in table])
+    entities = np.array([span.entity.number if span.entity else 0 for span in table])
+    slots = member_slots(pairs, is_group, entities)
+    if not len(slots.groups):
+        return
+    logits, readings = network.members(vectors, slots)
+    proposed = logits > 0
+    signed = torch.where(proposed[:, :, None], logits[:, None], -logits[:, None])
+    group = tensor(slots.group, network.device)
+    likelihoods = readings[:, None].repeat(1, readings.shape[1], 1)
+    likelihoods.index_add_(0, group, torch.nn.functional.logsigmoid(signed))
+    sure, best = likelihoods.logsumexp(2).exp().max(1)
+    chosen = proposed.gather(1, best[group, None])[:, 0].cpu().numpy()
+    for row, probability in zip(slots.groups.tolist(), sure.tolist(), strict=True):
+        by_row[row].certainty.members = probability
+    rows = slots.groups[slots.group[chosen]]
+    for row, entity in zip(rows.tolist(), slots.entity[chosen].tolist(), strict=True):
+        table[row].members += (by_row[row].memory.entities[entity],)
+
+
+def _name_group(decision: Decision) -> None:
+    """The same members make the same group. One without members follows its antecedent."""
+    span, antecedent = decision.span, decision.antecedent
+    if span.members:
+        key = frozenset(member.number for member in span.members)
+        if key not in decision.memory.groups:
+            decision.memory.groups[key] = decision.new_entity()
+        span.entity = decision.memory.groups[key]
+        decision.certainty.link = 1.0
+    elif antecedent and not antecedent.members:
+        span.entity = antecedent.entity
+    else:
+        span.entity = decision.new_entity()

@@ -1,0 +1,135 @@
+"""The training loop. Each step has its own seed, so a resumed run ends as an unbroken one."""
+
+import hashlib
+import random
+from collections.abc import Sequence
+from pathlib import Path
+from time import monotonic
+
+import msgspec
+import safetensors.torch
+import torch
+from safetensors import SafetensorError, safe_open
+from torch import Tensor
+
+from enref.conversation import Conversation
+from enref.errors import EnrefError
+from mlassist.engines.neural.lessons import disguise, plan_batches
+from mlassist.engines.neural.loss import batch_loss
+from mlassist.engines.neural.network import Network
+from mlassist.engines.neural.precision import native_bfloat16
+from mlassist.engines.training import Progress, ProgressCallback, TrainingOptions
+
+CHECKPOINT = "checkpoint.safetensors"
+CHECKPOINT_SECONDS = 120.0
+# The rate that suits an encoder 384 wide. A wider one takes less.
+_ENCODER_RATE = 2e-4
+_HEAD_RATE = 1e-3
+_WARM_UP = 0.04
+# The weights that are kept are a moving average over about this share of the steps.
+_AVERAGED = 0.12
+
+
+class _Run:
+    """All that changes in training: weights, their moving average, and the optimiser."""
+
+    def __init__(self, network: Network) -> None:
+        self.weights = {n: p for n, p in network.named_parameters() if p.requires_grad}
+        self.average = {name: weight.detach().clone() for name, weight in self.weights.items()}
+        encoder = [p for name, p in self.weights.items() if name.startswith("encoder.")]
+        heads = [p for name, p in self.weights.items() if not name.startswith("encoder.")]
+        self._rates = _ENCODER_RATE * min(1, 384 / network.encoder.width) ** 2, _HEAD_RATE
+        groups = [{"params": encoder}, {"params": heads}]
+        self._optimiser = torch.optim.AdamW(
+            groups, betas=(0.9, 0.98), weight_decay=0.05, fused=True
+        )
+        self.step = 0
+
+    def learn(self, loss: Tensor, steps: int) -> None:
+        self._optimiser.zero_grad()
+        torch.autograd.backward(loss)
+        torch.nn.utils.clip_grad_norm_(self.weights.values(), 1.0)
+        share = min((self.step + 1) / (_WARM_UP * steps + 1), 1 - self.step / steps)
+        for group, rate in zip(self._optimiser.param_groups, self._rates, strict=True):
+            group["lr"] = rate * share
+        self._optimiser.step()
+        self.step += 1
+        for name, weight in self.weights.items():
+            self.average[name].lerp_(weight.detach(), 1 / (1 + _AVERAGED * self.step))
+
+    def save(self, path: Path, identity: str) -> None:
+        tensors = {}
+        for name, weight in self.weights.items():
+            parts = {"weight": weight, "average": self.average[name]}
+            for part, value in (parts | self._optimiser.state[weight]).items():
+                tensors[f"{name}/{part}"] = value.detach()
+        partial = path.with_suffix(".partial")
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            safetensors.torch.save_file(tensors, partial, {"run": identity, "step": str(self.step)})
+            partial.replace(path)
+        except (OSError, SafetensorError) as error:
+            partial.unlink(missing_ok=True)
+            raise EnrefError(f"No checkpoint could be saved in {path.parent}: {error}") from error
+
+    def resume(self, path: Path, identity: str) -> None:
+        """Take up this run's checkpoint. Another run's, or a broken one, is passed over."""
+        try:
+            with safe_open(path, "pt") as file:
+                metadata = file.metadata() or {}
+            if metadata.get("run") != identity:
+                return
+            tensors = safetensors.torch.load(path.read_bytes())
+        except (OSError, SafetensorError):
+            return
+        self.step = int(metadata["step"])
+        for key, value in tensors.items():
+            name, part = key.split("/")
+            weight = self.weights[name]
+            if part in ("weight", "average"):
+                (weight.detach() if part == "weight" else self.average[name]).copy_(value)
+            else:
+                self._optimiser.state[weight][part] = value.to(weight.device, copy=True)
+
+
+def fit(
+    network: Network,
+    conversations: Sequence[Conversation],
+    epochs: int,
+    options: TrainingOptions,
+    progress: ProgressCallback,
+) -> None:
+    batches = plan_batches(conversations, epochs, options.seed)
+    if not batches:
+        raise EnrefError("The conversations hold no words, so there is nothing to learn from.")
+    vocabulary, run = network.vocabulary(), _Run(network)
+    checkpoint = options.checkpoints and options.checkpoints / CHECKPOINT
+    identity = _identity(network, conversations, epochs, options.seed)
+    if checkpoint:
+        run.resume(checkpoint, identity)
+    network.train()
+    saved_at = monotonic()
+    for batch in batches[run.step :]:
+        rng = random.Random(f"{options.seed}:{run.step}")
+        torch.manual_seed(rng.getrandbits(32))
+        examples = [disguise(conversation, rng) for conversation in batch]
+        half = native_bfloat16(network.device)
+        with torch.autocast(network.device.type, torch.bfloat16, enabled=half):
+            loss = batch_loss(network, vocabulary, examples)
+        run.learn(loss, len(batches))
+        if checkpoint and (
+            monotonic() - saved_at >= CHECKPOINT_SECONDS or run.step == len(batches)
+        ):
+            run.save(checkpoint, identity)
+            saved_at = monotonic()
+        progress(Progress(run.step, len(batches), loss.item()))
+    network.load_state_dict(run.average, strict=False)
+    network.eval()
+
+
+def _identity(network: Network, conversations: Sequence[Conversation], *settings: int) -> str:
+    """Equal only for runs that start from the same weights and take the same steps."""
+    digest = hashlib.sha256(msgspec.json.encode([conversations, settings]))
+    for weight in network.state_dict().values():
+        digest.update(weight.cpu().numpy().tobytes())
+    return digest.hexdigest()

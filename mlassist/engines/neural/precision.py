@@ -1,0 +1,41 @@
+"""Where the network runs, and in what number format."""
+
+import platform
+import warnings
+
+import torch
+from torch import nn
+
+from mlassist.engines.training import Precision
+
+_X86 = ("x86_64", "AMD64")
+
+
+def best_device() -> torch.device:
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def native_bfloat16(device: torch.device) -> bool:
+    """Emulated bfloat16 is ten times slower than float32, so only the real thing counts."""
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return bool(torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported())
+
+
+def fastest_precision(device: torch.device) -> Precision:
+    if native_bfloat16(device):
+        return "bfloat16"
+    return "int8" if device.type == "cpu" and platform.machine() in _X86 else "float32"
+
+
+def lower_precision(encoder: nn.Module, precision: Precision) -> None:
+    """In place. Only the encoder is worth it: the heads stay in float32."""
+    if precision == "bfloat16":
+        encoder.to(torch.bfloat16)
+    elif precision == "int8":
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # Deprecated, but its successor needs a C++ compiler.
+            from torch.ao import quantization
+
+            layers = {nn.Linear: quantization.per_channel_dynamic_qconfig}
+            quantization.quantize_dynamic(encoder, layers, inplace=True)  # type: ignore[no-untyped-call]

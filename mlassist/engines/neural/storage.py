@@ -1,0 +1,55 @@
+"""A network as a saved model, and back. Only what training changes is kept, in half precision."""
+
+from collections.abc import Sequence
+
+import msgspec
+import torch
+
+from enref.errors import EnrefError
+from mlassist.engines.neural.calibration import UNFITTED
+from mlassist.engines.neural.encoder import Encoder
+from mlassist.engines.neural.network import Network
+from mlassist.engines.saved import SavedModel
+
+
+class Config(msgspec.Struct):
+    encoder: str
+    encoder_fingerprint: str
+    types: list[str]
+    calibration: list[float]
+
+
+def _own_weights(network: Network) -> dict[str, torch.Tensor]:
+    trained = {name: weight for name, weight in network.named_parameters() if weight.requires_grad}
+    return {**trained, "name_prior": network.name_prior}
+
+
+def to_saved(network: Network, calibration: Sequence[float]) -> SavedModel:
+    encoder = network.encoder
+    config = Config(encoder.name, encoder.fingerprint(), network.types, list(calibration))
+    weights = {name: w.detach().half().cpu().numpy() for name, w in _own_weights(network).items()}
+    return SavedModel("tracker", msgspec.to_builtins(config), weights)
+
+
+def from_saved(model: SavedModel, encoder_place: str | None) -> tuple[Network, list[float]]:
+    """The network, and the weights of its calibration."""
+    unfit = EnrefError("The saved model is not a tracker that this release of Enref can load.")
+    try:
+        config = msgspec.convert(model.config, Config)
+    except msgspec.ValidationError as error:
+        raise unfit from error
+    encoder = Encoder(encoder_place or config.encoder)
+    if encoder.fingerprint() != config.encoder_fingerprint:
+        raise EnrefError(
+            f"The model was trained on the encoder {config.encoder}, "
+            f"and the one found at {encoder.name} is another."
+        )
+    encoder.name = config.encoder
+    network = Network(encoder, config.types)
+    own = _own_weights(network)
+    shapes = {name: weight.shape for name, weight in model.weights.items()}
+    if shapes != {n: w.shape for n, w in own.items()} or len(config.calibration) != len(UNFITTED):
+        raise unfit
+    for name, weight in own.items():
+        weight.detach().copy_(torch.tensor(model.weights[name]))
+    return network, config.calibration

@@ -1,0 +1,157 @@
+"""The tracker at work: on a whole corpus, or a turn at a time. Both take the same path."""
+
+import copy
+from collections.abc import Iterable, Iterator, Sequence
+
+import torch
+
+from enref.conversation import Conversation, Participant, Reference, Turn
+from mlassist.engines.neural.calibration import confidences
+from mlassist.engines.neural.decoding import Decision, Found, find_spans, remember, resolve
+from mlassist.engines.neural.loss import references_in
+from mlassist.engines.neural.memory import Memory
+from mlassist.engines.neural.network import Network
+from mlassist.engines.neural.packing import Packed
+from mlassist.engines.neural.reading import Passage
+
+#: Enough for matrix products to run at full speed, and little enough to stay in the cache.
+BATCH_TOKENS = {"cpu": 1000, "cuda": 30_000}
+
+Batch = list[tuple[Memory, list[Passage]]]
+
+
+class NeuralTracker:
+    def __init__(self, network: Network, calibration: Sequence[float]) -> None:
+        self.network, self.calibration = network.eval(), calibration
+        self.vocabulary = network.vocabulary()
+
+    def start(self, participants: Iterable[Participant] = ()) -> "Dialogue":
+        """Follow a conversation as it happens. A speaker not named here joins on speaking."""
+        return Dialogue(self, participants)
+
+    def predict(self, conversations: Iterable[Conversation]) -> Iterator[Conversation]:
+        for conversation, decisions in self.decide_all(conversations):
+            yield self.annotated(conversation, decisions)
+
+    def predict_forced(self, conversations: Iterable[Conversation]) -> Iterator[Conversation]:
+        """As `predict`, but each turn sees the given references of the turns before it."""
+        for conversation in conversations:
+            yield self.annotated(conversation, self._decide_forced(conversation))
+
+    def annotated(self, conversation: Conversation, decisions: list[Decision]) -> Conversation:
+        by_turn: list[list[Reference]] = [[] for _ in conversation.turns]
+        for decision, reference in zip(decisions, self.references(decisions), strict=True):
+            by_turn[decision.found.passage.turn].append(reference)
+        return conversation.with_references(by_turn)
+
+    def references(self, decisions: list[Decision]) -> list[Reference]:
+        if not decisions:
+            return []
+        sure = confidences([decision.certainty for decision in decisions], self.calibration)
+        return [decision.reference(p) for decision, p in zip(decisions, sure, strict=True)]
+
+    def decide_all(
+        self, conversations: Iterable[Conversation]
+    ) -> Iterator[tuple[Conversation, list[Decision]]]:
+        decisions: dict[Memory, list[Decision]] = {}
+        for batch, ended in self.batches(conversations):
+            for decision in self.decide(batch):
+                decisions.setdefault(decision.memory, []).append(decision)
+            for memory, conversation in ended:
+                yield conversation, decisions.pop(memory, [])
+
+    def batches(
+        self, conversations: Iterable[Conversation]
+    ) -> Iterator[tuple[Batch, list[tuple[Memory, Conversation]]]]:
+        """Batches of about equal length, each with the conversations that end in it.
+
+        A long conversation is cut where a window opens, so no batch needs another's cache.
+        """
+        batch: Batch = []
+        ended: list[tuple[Memory, Conversation]] = []
+        tokens, budget = 0, BATCH_TOKENS[self.network.device.type]
+        for conversation in conversations:
+            memory = Memory(self.vocabulary, conversation.participants)
+            batch.append((memory, []))
+            for turn in conversation.turns:
+                for passage in memory.reader.read(turn):
+                    if tokens >= budget and passage.context is not None:
+                        yield batch, ended
+                        batch, ended, tokens = [(memory, [])], [], 0
+                    batch[-1][1].append(passage)
+                    tokens += passage.length
+            ended.append((memory, conversation))
+        if batch:
+            yield batch, ended
+
+    def pack(self, batch: Batch) -> Packed:
+        caches = [memory.cache for memory, _ in batch]
+        return Packed([passages for _, passages in batch], self.vocabulary.separator, caches)
+
+    @torch.inference_mode()
+    def decide(self, batch: Batch) -> list[Decision]:
+        packed = self.pack(batch)
+        if not packed.tokens:
+            return []
+        words = self.network.words(packed)
+        spans = find_spans(self.network, packed, words)
+        return self._resolved([memory for memory, _ in batch], words, spans)
+
+    def _resolved(
+        self, memories: list[Memory], words: torch.Tensor, spans: list[Found]
+    ) -> list[Decision]:
+        if not spans:
+            return []
+        decisions = remember(self.network, memories, words, spans)
+        resolve(self.network, decisions)
+        return decisions
+
+    @torch.inference_mode()
+    def _decide_forced(self, conversation: Conversation) -> list[Decision]:
+        memory = Memory(self.vocabulary, conversation.participants)
+        memory.cache = {}
+        decisions = []
+        for turn in conversation.turns:
+            packed = self.pack([(memory, memory.reader.read(turn))])
+            if not packed.tokens:
+                continue
+            words = self.network.words(packed)
+            shared = memory.reader, memory.cache, *(span.vector for span in memory.spans)
+            trial = copy.deepcopy(memory, {id(part): part for part in shared})
+            decisions += self._resolved([trial], words, find_spans(self.network, packed, words))
+            given = [
+                (Found(0, passage, offset, first, last, 1.0), reference)
+                for _, passage, offset in packed.passages
+                for first, last, reference in references_in(passage, conversation)
+            ]
+            if given:
+                spans, references = zip(*given, strict=True)
+                taught = remember(self.network, [memory], words, spans)
+                for decision, reference in zip(taught, references, strict=True):
+                    decision.accept(reference)
+        return decisions
+
+
+class Dialogue:
+    """One conversation in progress. A turn costs about the same however many came before it."""
+
+    def __init__(self, tracker: NeuralTracker, participants: Iterable[Participant]) -> None:
+        self._tracker = tracker
+        self._memory = Memory(tracker.vocabulary, participants)
+        self._memory.cache = {}
+        self._turns: list[Turn] = []
+        #: The repository: each entity's label, with its latest reference.
+        self.entities: dict[str, Reference] = {}
+
+    def add(self, speaker: str, text: str) -> Turn:
+        """The turn, with its references."""
+        passages = self._memory.reader.read(Turn(speaker, text))
+        references = self._tracker.references(self._tracker.decide([(self._memory, passages)]))
+        self.entities.update((reference.entity, reference) for reference in references)
+        self._turns.append(Turn(speaker, text, tuple(references)))
+        return self._turns[-1]
+
+    @property
+    def conversation(self) -> Conversation:
+        participants = tuple(self._memory.reader.participants)
+        return Conversation(participants=participants, turns=tuple(self._turns))

@@ -1,0 +1,53 @@
+"""`enref predict`."""
+
+from pathlib import Path
+from typing import get_args
+
+import click
+
+from mlassist.engines.training import Precision
+from server.cli import files
+
+
+@click.command()
+@files.paths_argument
+@files.from_option
+@files.out_option
+@files.to_option
+@click.option(
+    "--model",
+    default="starter",
+    show_default=True,
+    help="starter, sieve, or a folder that `enref train` wrote.",
+)
+@click.option(
+    "--encoder", metavar="FOLDER", help="Where the model's base encoder is, if not on the hub."
+)
+@click.option(
+    "--precision",
+    type=click.Choice(get_args(Precision)),
+    help="A tracker's number format.  [default: the fastest on this machine]",
+)
+def predict(
+    paths: tuple[Path, ...],
+    source_format: str | None,
+    out: Path,
+    target_format: str | None,
+    model: str,
+    encoder: str | None,
+    precision: Precision | None,
+) -> None:
+    """Annotate conversations with a model. References that they already have are ignored."""
+    from itertools import chain, islice
+
+    from tqdm import tqdm
+
+    from mlassist.engines import load_tracker
+
+    conversations = files.read_paths(paths, source_format)
+    # A mistyped path is reported before the model takes its seconds to load.
+    first = list(islice(conversations, 1))
+    tracker = load_tracker(model, encoder=encoder, precision=precision)
+    predicted = tracker.predict(chain(first, conversations))
+    shown = tqdm(predicted, "Predicting", unit=" conversations", leave=False, disable=None)
+    files.write_out(shown, out, target_format)

@@ -1,0 +1,91 @@
+"""`enref train`."""
+
+from pathlib import Path
+
+import click
+
+from mlassist.engines import KINDS
+from server.cli import files
+
+
+@click.command()
+@files.paths_argument
+@files.from_option
+@click.option(
+    "--kind", required=True, type=click.Choice(KINDS, case_sensitive=False), help="What to train."
+)
+@click.option("--out", required=True, type=click.Path(path_type=Path), help="The model's folder.")
+@click.option(
+    "--continue-from", metavar="MODEL", help="Start from starter, or from a saved tracker's folder."
+)
+@click.option(
+    "--encoder",
+    metavar="NAME",
+    help="A pretrained encoder: its name on the Hugging Face hub, or a folder.",
+)
+@click.option(
+    "--epochs", type=click.IntRange(1, 1000), help="Passes over the corpus.  [default: by kind]"
+)
+@click.option("--seed", type=click.IntRange(0, 2**32 - 1), default=0, show_default=True)
+@click.option("--width", type=click.IntRange(8, 4096), help="The width of a contrack model.")
+@click.option(
+    "--names",
+    type=click.Path(path_type=Path, exists=True, dir_okay=False),
+    help="A CSV of first names, from which a tracker learns what gender a spelling suggests.",
+)
+@click.option(
+    "--checkpoints",
+    type=click.Path(path_type=Path, file_okay=False),
+    help="A folder to keep checkpoints in.  [default: one beside OUT, removed at the end]",
+)
+def train(
+    paths: tuple[Path, ...],
+    source_format: str | None,
+    kind: str,
+    out: Path,
+    continue_from: str | None,
+    encoder: str | None,
+    epochs: int | None,
+    seed: int,
+    width: int | None,
+    names: Path | None,
+    checkpoints: Path | None,
+) -> None:
+    """Train a model on annotated conversations. Given both splits, it leaves out eval.
+
+    To resume a run that was stopped, give the same command again.
+    """
+    import shutil
+    from io import BytesIO
+
+    from tqdm import tqdm
+
+    from enref.augmentation.name_list import read_names
+    from mlassist.engines import registry
+    from mlassist.engines.training import Progress, TrainingOptions
+
+    corpus = list(files.read_paths(paths, source_format))
+    conversations = registry.training_part(corpus)
+    if left_out := len(corpus) - len(conversations):
+        files.note(f"Left out {left_out:,} conversations that are in eval or share a text with it.")
+    scratch = out.resolve().parent / f".{out.resolve().name}-checkpoints"
+    options = TrainingOptions(
+        seed=seed,
+        epochs=epochs,
+        encoder=encoder,
+        width=width,
+        names=read_names(BytesIO(names.read_bytes()), str(names)) if names else None,
+        start_from=registry.model_folder(continue_from) if continue_from else None,
+        checkpoints=checkpoints or scratch,
+    )
+    with tqdm(desc="Training", unit="step", mininterval=1, delay=0.1) as bar:
+
+        def show(progress: Progress) -> None:
+            bar.total = progress.total
+            if progress.loss is not None:
+                bar.set_postfix(loss=f"{progress.loss:.3f}", refresh=False)
+            bar.update(progress.done - bar.n)
+
+        registry.train(kind, conversations, out, options, show)
+    shutil.rmtree(scratch, ignore_errors=True)
+    files.note(f"Saved the model in {out}.")

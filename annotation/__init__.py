@@ -1,0 +1,1 @@
+"""Drafts, revisions and suggestions: a chat's way through the editor."""

@@ -1,0 +1,66 @@
+"""A conversation as the browser gets it: in tokens, so that it never counts characters."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import pairwise
+from typing import Any
+
+import msgspec
+
+from annotation.documents import DraftDocument
+from annotation.notes import comment_notes
+from enref.conversation import Conversation, Span, Turn
+from enref.languages import Lexicon
+from enref.tokens import token_spans
+
+
+def chat_data(conversation: Conversation, comments: Iterable[object] = ()) -> dict[str, Any]:
+    """What `showChat` in annotated-chat.js takes. A comment has `turn`, `start`, `end`, `text`."""
+    return {
+        "chat": text_data(conversation),
+        "draft": msgspec.to_builtins(DraftDocument.of(conversation)),
+        "notes": msgspec.to_builtins(comment_notes(comments)),
+    }
+
+
+def text_data(conversation: Conversation, lexicon: Lexicon | None = None) -> dict[str, Any]:
+    """The tokens and, given word lists, the hints from which the editor ranks referents."""
+    turns = [_turn_data(turn) for turn in conversation.turns]
+    words = {token[1].lower() for turn in turns for token in turn["tokens"]}
+    return {
+        "participants": msgspec.to_builtins(conversation.participants),
+        "turns": turns,
+        "hints": {w: hint for w in words if (hint := _hint(w, lexicon))} if lexicon else {},
+    }
+
+
+def _turn_data(turn: Turn) -> dict[str, Any]:
+    spans = list(_selectable_spans(turn))
+    tokens = [
+        (turn.text[previous:start], turn.text[start:end], start, end)
+        for (_, previous), (start, end) in pairwise([(0, 0), *spans])
+    ]
+    sentences = [bisect_left(spans, (start, start)) for start in turn.sentence_starts]
+    return {"speaker": turn.speaker, "tokens": tokens, "sentences": sentences}
+
+
+def _selectable_spans(turn: Turn) -> Iterator[Span]:
+    """The tokens, cut wherever an imported reference starts or ends inside one."""
+    edges = sorted({edge for reference in turn.references for edge in reference.span})
+    for start, end in token_spans(turn):
+        inside = edges[bisect_left(edges, start + 1) : bisect_left(edges, end)]
+        yield from pairwise([start, *inside, end])
+
+
+def _hint(word: str, lexicon: Lexicon) -> Mapping[str, object] | None:
+    if pronoun := lexicon.pronouns.get(word):
+        return {"kind": "pronoun", **vars(pronoun)}
+    if word in lexicon.person_nouns:
+        return {"kind": "person", "gender": lexicon.person_nouns[word]}
+    if word in lexicon.group_nouns:
+        return {"kind": "group"}
+    if word in lexicon.place_nouns:
+        return {"kind": "place"}
+    if word in lexicon.place_adverbs or word in lexicon.stop_words:
+        return {"kind": "pointer"}
+    return None

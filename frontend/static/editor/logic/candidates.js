@@ -1,0 +1,188 @@
+// What some words may refer to, best first. The first is what one click chooses.
+
+import { fold, listenerAt, speakerAt, textOf } from "./chat.js";
+import { LOCATION, PERSON, consistent, sameMembers } from "./draft.js";
+import { entitiesOf, referentAt } from "./entities.js";
+
+/**
+ * @import {Chat, Hint, Span} from "./chat.js"
+ * @import {Mark, Properties, Referent} from "./draft.js"
+ * @import {Entity} from "./entities.js"
+ *
+ * @typedef {Properties & {entity: string | null}} Candidate With no entity, a new one.
+ *
+ * @typedef {object} Context
+ * @property {Chat} chat
+ * @property {Span} span
+ * @property {string} words In lower case.
+ * @property {Hint | undefined} hint
+ * @property {string} speaker
+ * @property {string} listener
+ * @property {Entity[]} entities Latest mentioned first, then those still to come.
+ */
+
+// How well a candidate fits. Recency only orders candidates that fit equally well.
+const CERTAIN = 6;
+const LIKELY = 5;
+const PLAUSIBLE = 4;
+const POSSIBLE = 3;
+const UNLIKELY = 2;
+const REMOTE = 1;
+const UNFIT = 0;
+
+/**
+ * @param {Chat} chat
+ * @param {Mark[]} marks Without the mark on `span`, so that choosing never reorders the list.
+ * @param {Span} span
+ * @param {string[]} types The study's entity types.
+ * @returns {Candidate[]}
+ */
+export function rankCandidates(chat, marks, span, types) {
+  const context = contextOf(chat, marks, span);
+  /** @type {[number, Candidate][]} */
+  const known = context.entities.map((entity) => {
+    const referent = referentAt(entity, span.first);
+    return [fit(context, entity, referent), referent];
+  });
+  const fresh = [...newGroups(context), ...newEntities(context, types)].filter(
+    ([, { type, members }], index, all) =>
+      types.includes(type) &&
+      (!members.length ||
+        ![...known, ...all.slice(0, index)].some(([, c]) => sameMembers(c.members, members))),
+  );
+  return [...known, ...fresh].sort((a, b) => b[0] - a[0]).map(([, candidate]) => candidate);
+}
+
+/** @type {(chat: Chat, marks: Mark[], span: Span) => Context} */
+function contextOf(chat, marks, span) {
+  const words = fold(textOf(chat, span));
+  const head = chat.hints.get(fold(chat.tokens[span.last].text));
+  const isPhrase = span.first < span.last;
+  const lastSeen = (/** @type {Entity} */ entity) =>
+    entity.marks.findLast((mark) => mark.first <= span.first)?.first ?? -1;
+  return {
+    chat,
+    span,
+    words,
+    hint: isPhrase && (head?.kind === "pronoun" || head?.kind === "pointer") ? undefined : head,
+    speaker: speakerAt(chat, span.first),
+    listener: listenerAt(chat, span.first),
+    entities: [...entitiesOf(chat, marks).values()]
+      .map((entity) => ({ entity, seen: lastSeen(entity) }))
+      .sort((a, b) => b.seen - a.seen)
+      .map(({ entity }) => entity),
+  };
+}
+
+/** @type {(context: Context, entity: Entity, referent: Referent) => number} */
+function fit(context, entity, referent) {
+  const { chat, words, hint } = context;
+  if (hint?.kind === "pronoun") return pronounFit(context, hint, entity, referent);
+  if (hint?.kind === "pointer") return referent.type === PERSON ? UNFIT : LIKELY;
+  const names = [entity.name, ...entity.marks.map((mark) => textOf(chat, mark))].map(fold);
+  if (names.includes(words)) return CERTAIN;
+  if (!hint && names.some((name) => name.split(" ").includes(words))) return LIKELY;
+  if (hint?.kind === "place") return referent.type === LOCATION ? POSSIBLE : UNFIT;
+  if (hint?.kind === "group") return referent.plural ? POSSIBLE : UNFIT;
+  if (hint?.kind === "person") return agrees(hint, referent) ? POSSIBLE : UNFIT;
+  return referent.plural ? REMOTE : UNLIKELY;
+}
+
+/** @type {(context: Context, hint: Hint, entity: Entity, referent: Referent) => number} */
+function pronounFit(context, hint, entity, referent) {
+  const { chat, speaker, listener } = context;
+  if (referent.type !== PERSON) return UNFIT;
+  const wasCalledSo = entity.marks.some(
+    (mark) => chat.hints.get(fold(textOf(chat, mark)))?.person === hint.person,
+  );
+  if (hint.plural) {
+    if (!referent.plural) return REMOTE;
+    const { members } = referent;
+    if (hint.person === 1) {
+      return members.includes(speaker) || (wasCalledSo && !members.length) ? LIKELY : POSSIBLE;
+    }
+    if (hint.person === 2) return members.includes(listener) ? LIKELY : POSSIBLE;
+    return members.includes(speaker) ? UNLIKELY : LIKELY;
+  }
+  if (hint.person === 3) {
+    if (!agrees(hint, referent)) return referent.plural ? UNFIT : REMOTE;
+    if (entity.entity === speaker || entity.entity === listener) return POSSIBLE;
+    return referent.gender === hint.gender ? CERTAIN : LIKELY;
+  }
+  if (entity.entity === (hint.person === 1 ? speaker : listener)) return CERTAIN;
+  if (referent.plural) return hint.plural === null ? UNLIKELY : UNFIT;
+  return (speaker ? entity.speaks : wasCalledSo) ? LIKELY : POSSIBLE;
+}
+
+/** @type {(hint: Hint, referent: Referent) => boolean} */
+const agrees = (hint, { type, plural, gender }) =>
+  type === PERSON &&
+  !plural &&
+  (gender === hint.gender || gender === "unknown" || hint.gender === "unknown");
+
+/** Groups that a plural word could form of the people so far. */
+function newGroups(/** @type {Context} */ { hint, speaker, listener, entities, span }) {
+  if (hint?.kind !== "group" && (hint?.kind !== "pronoun" || hint.plural === false)) return [];
+  const others = entities
+    .filter((e) => e.type === PERSON && !e.plural && e.marks[0]?.first < span.first)
+    .map((e) => e.entity)
+    .filter((label) => label !== speaker && label !== listener);
+  const [latest, pair] = [others.slice(0, 1), others.slice(0, 2).reverse()];
+  const everyone = [speaker, listener, ...others.toReversed()];
+  /** @type {Record<number, [number, string[]][]>} */
+  const byPerson = {
+    1: [
+      [PLAUSIBLE, [speaker, listener]],
+      [PLAUSIBLE, [speaker, ...latest]],
+      [PLAUSIBLE, everyone],
+      [POSSIBLE, [speaker, listener, ...latest]],
+    ],
+    2: [[PLAUSIBLE, [listener, ...latest]]],
+    3: [
+      [hint.kind === "group" ? POSSIBLE : PLAUSIBLE, pair],
+      [POSSIBLE, others.toReversed()],
+      [UNLIKELY, everyone],
+    ],
+  };
+  return byPerson[hint.person ?? 3].flatMap(([score, labels]) => {
+    const members = labels.filter(Boolean);
+    return members.length > 1 ? [scored(score, { plural: true, members })] : [];
+  });
+}
+
+/** @type {(context: Context, types: string[]) => [number, Candidate][]} */
+function newEntities({ chat, span, hint }, types) {
+  const isList = span.last - span.first > 1 && /\s(and|&)\s/i.test(textOf(chat, span));
+  const looksLikeName = span.first === span.last && !/^\p{Ll}/u.test(chat.tokens[span.first].text);
+  const isGroup = isList || hint?.kind === "group" || hint?.plural === true;
+  const isPerson = !isGroup && (hint ? ["person", "pronoun"].includes(hint.kind) : looksLikeName);
+  const isThing = !isGroup && !isPerson;
+  const rest = hint ? REMOTE : POSSIBLE;
+  return [
+    scored(isPerson ? PLAUSIBLE : rest, { gender: hint?.gender ?? null }),
+    ...types
+      .filter((type) => type !== PERSON)
+      .map((type) => scored(isThing ? PLAUSIBLE : rest, { type })),
+    scored(isGroup ? PLAUSIBLE : rest, { plural: true }),
+  ];
+}
+
+/** @type {(score: number, properties: Partial<Properties>) => [number, Candidate]} */
+function scored(score, properties) {
+  const blank = { entity: null, type: PERSON, gender: null, plural: false, members: [] };
+  return [score, consistent({ ...blank, ...properties })];
+}
+
+/**
+ * Who could be in a group: the speakers, then single entities from the nearest outwards.
+ * @type {(chat: Chat, marks: Mark[], group: Mark) => Entity[]}
+ */
+export function rankMembers(chat, marks, group) {
+  const distance = (/** @type {Entity} */ entity) =>
+    Math.min(...entity.marks.map((mark) => Math.abs(mark.first - group.first)), chat.tokens.length);
+  return [...entitiesOf(chat, marks).values()]
+    .filter((e) => e.entity !== group.entity && e.type === group.type && !e.plural)
+    .map((entity) => ({ entity, rank: entity.speaks ? -1 : distance(entity) }))
+    .sort((a, b) => a.rank - b.rank)
+    .map(({ entity }) => entity);
+}

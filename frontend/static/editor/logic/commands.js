@@ -1,0 +1,202 @@
+// The one table of commands. The keys, the buttons and the help all come from it.
+
+import { PERSON, isDoubtful } from "./draft.js";
+import { mergedInto, otherOccurrences } from "./edits.js";
+import { recorded, redo, undo } from "./history.js";
+import * as marking from "./marking.js";
+import * as moves from "./moves.js";
+import { activeEntity, activeMark, activeNotes, marksOn, openNotes } from "./state.js";
+import { select, selectMark, withSelection } from "./state.js";
+
+/**
+ * @import {Gender, Span} from "./chat.js"
+ * @import {Mark} from "./draft.js"
+ * @import {State} from "./state.js"
+ *
+ * @typedef {object} Command
+ * @property {string} label
+ * @property {string[]} [keys] As `keys.js` names them.
+ * @property {(state: State) => unknown} [when] Whether it applies. By default it does.
+ * @property {(state: State, argument?: any) => State} [run] Without one, the page carries it out.
+ * @property {"entity" | "partner" | "member" | "name"} [asks] What to ask for, given no argument.
+ */
+
+const hasText = (/** @type {State} */ state) => state.chat.tokens.length;
+const hasWords = (/** @type {State} */ state) => state.selection;
+const isGroup = (/** @type {State} */ state) => activeMark(state)?.plural;
+
+/** @type {(label: string, key: string, move: typeof moves.byWord, step: number) => Command} */
+const step = (label, key, move, by) => ({ label, keys: [key], when: hasText, run: (s) => move(s, by) });
+
+/** @type {(label: string, key: string, gender: Gender) => Command} */
+const gender = (label, key, value) => ({
+  label,
+  keys: [key],
+  when: (state) => state.selection && state.types.includes(PERSON),
+  run: (state) => marking.setGender(state, value),
+});
+
+/** @type {(label: string, key: string, plural: boolean | null) => Command} */
+const number = (label, key, plural) => ({
+  label,
+  keys: [key],
+  when: hasWords,
+  run: (state) => marking.setNumber(state, plural),
+});
+
+/** @type {(label: string, key: string, first: number, last: number) => Command} */
+function edge(label, key, first, last) {
+  /** @type {(state: State) => Span} */
+  const moved = (state) => {
+    const mark = activeMark(state) ?? { first: 0, last: 0 };
+    return { first: mark.first + first, last: mark.last + last };
+  };
+  return {
+    label,
+    keys: [key],
+    when: (state) => marking.canResize(state, moved(state)),
+    run: (state) => marking.resize(state, moved(state)),
+  };
+}
+
+/** @type {(test: (state: State, mark: Mark) => unknown) => (state: State) => unknown} */
+const whenMark = (test) => (state) => {
+  const mark = activeMark(state);
+  return mark && test(state, mark);
+};
+
+/** @type {(run: (state: State, argument?: any) => State) => Command["run"]} */
+const atMark = (run) => (state, { id, argument }) => {
+  const mark = state.draft.marks.find((m) => m.id === id);
+  return mark ? run(selectMark(state, mark), argument) : state;
+};
+
+/** By section of the help. @type {Record<string, Record<string, Command>>} */
+export const SECTIONS = {
+  Move: {
+    nextWord: step("Next word", "ArrowRight", moves.byWord, 1),
+    previousWord: step("Previous word", "ArrowLeft", moves.byWord, -1),
+    nextLine: step("Next message", "ArrowDown", moves.byLine, 1),
+    previousLine: step("Previous message", "ArrowUp", moves.byLine, -1),
+    extendForward: step("Select forward", "Shift+ArrowRight", moves.extend, 1),
+    extendBack: step("Select back", "Shift+ArrowLeft", moves.extend, -1),
+    nextMark: { label: "Next mark", keys: ["V"], when: (s) => s.draft.marks.length, run: moves.toNextMark },
+    nextOverlap: {
+      label: "Another mark on this word",
+      keys: ["C"],
+      when: (state) => state.selection && marksOn(state, state.selection.head).length > 1,
+      run: moves.throughOverlaps,
+    },
+    deselect: {
+      label: "Select nothing",
+      keys: ["Escape"],
+      when: hasWords,
+      run: (state) => withSelection(state, state.choosingMembers ? state.selection : null),
+    },
+  },
+  Mark: {
+    mark: { label: "Mark, or confirm a suggestion", keys: ["Enter"], when: hasWords, run: marking.markOrConfirm },
+    pick: { label: "Choose from the list", keys: ["1–9"], when: hasWords, run: marking.pick },
+    link: { label: "Link to any entity", keys: ["L"], when: hasWords, asks: "entity", run: marking.link },
+    newEntity: { label: "New entity", keys: ["N"], when: hasWords, run: marking.newEntity },
+    markOthers: {
+      label: "Mark the other occurrences",
+      keys: ["O"],
+      when: whenMark((state, mark) => otherOccurrences(state.chat, state.draft.marks, mark).length),
+      run: marking.markOthers,
+    },
+    markInside: { label: "Mark a word inside a mark", keys: ["A"], when: marking.isInsideMark, run: marking.markInside },
+    remove: { label: "Remove the mark", keys: ["Delete", "Backspace"], when: activeMark, run: marking.remove },
+  },
+  Describe: {
+    type: { label: "Next type", keys: ["T"], when: hasWords, run: marking.setType },
+    female: gender("Female", "F", "female"),
+    male: gender("Male", "M", "male"),
+    neuter: gender("Neuter", "X", "neuter"),
+    unknownGender: gender("Gender unknown", "U", "unknown"),
+    single: number("One", "S", false),
+    group: number("Group: digits then choose members", "G", true),
+    unknownNumber: number("Number unknown", "Q", null),
+    member: { label: "Any other member", keys: ["Shift+G"], when: isGroup, asks: "member", run: marking.toggleMember },
+    noMembers: { label: "Members unknown", keys: ["0"], when: isGroup, run: marking.forgetMembers },
+    onlyHere: {
+      label: "Describe this mark only",
+      keys: ["H"],
+      when: activeMark,
+      run: (state) => ({ ...state, onlyHere: !state.onlyHere }),
+    },
+  },
+  Resize: {
+    growStart: edge("Add the word before", "B", -1, 0),
+    shrinkStart: edge("Drop the first word", "Shift+B", 1, 0),
+    growEnd: edge("Add the word after", "E", 0, 1),
+    shrinkEnd: edge("Drop the last word", "Shift+E", 0, -1),
+  },
+  Entity: {
+    rename: {
+      label: "Rename",
+      keys: ["R"],
+      when: (state) => activeEntity(state)?.speaks === false,
+      asks: "name",
+      run: marking.rename,
+    },
+    merge: { label: "Merge with another", keys: ["J"], when: activeMark, asks: "partner", run: marking.merge },
+    split: {
+      label: "Split from here on, or undo a merge",
+      keys: ["P"],
+      when: whenMark((state, mark) => {
+        const entity = activeEntity(state);
+        return entity?.speaks || entity?.marks[0] !== mark || mergedInto(state.draft.marks, mark);
+      }),
+      run: marking.split,
+    },
+    removeEntity: {
+      label: "Delete with all its marks",
+      keys: ["Shift+Delete", "Shift+Backspace"],
+      when: activeMark,
+      run: marking.removeEntity,
+    },
+  },
+  Check: {
+    nextDoubt: { label: "Next doubt", keys: ["D"], when: (s) => s.draft.marks.some(isDoubtful), run: moves.toNextDoubt },
+    nextNote: { label: "Next warning or comment", keys: ["W"], when: (s) => openNotes(s).length, run: moves.toNote },
+    dismiss: {
+      label: "Dismiss the warning",
+      keys: ["K"],
+      when: (state) => activeNotes(state).some((note) => note.kind !== "error"),
+      run: marking.dismiss,
+    },
+  },
+  Task: {
+    undo: { label: "Undo", keys: ["Mod+Z"], when: (state) => state.past.length, run: undo },
+    redo: { label: "Redo", keys: ["Mod+Shift+Z"], when: (state) => state.future.length, run: redo },
+    guide: { label: "Scenario and guidelines", keys: ["I"] },
+    help: { label: "Show the keys", keys: ["?"] },
+    submit: { label: "Submit", keys: ["Mod+Enter"] },
+    skip: { label: "Skip this chat" },
+    flag: { label: "Report this chat" },
+  },
+  Pointer: {
+    point: { label: "Mark or select words", run: marking.point },
+    pointFurther: { label: "Stretch to a word", run: marking.pointFurther },
+    select: { label: "Select words", run: (state, [anchor, head]) => select(state, anchor, head) },
+    selectMark: { label: "Select a mark", run: atMark((state) => state) },
+    removeMark: { label: "Remove a mark", run: atMark(marking.remove) },
+    linkMark: { label: "Link a mark", run: atMark(marking.link) },
+    resizeMark: { label: "Resize a mark", run: atMark(marking.resize) },
+    choose: { label: "Choose a candidate", when: hasWords, run: marking.choose },
+    dismissNote: { label: "Dismiss a note", run: marking.dismiss },
+  },
+};
+
+/** @type {Record<string, Command>} */
+export const COMMANDS = Object.assign({}, ...Object.values(SECTIONS));
+
+/** @type {(state: State, id: string) => boolean} */
+export const applies = (state, id) => Boolean(COMMANDS[id].when?.(state) ?? !COMMANDS[id].when);
+
+/** The state after a command, which is the same if it does not apply. @type {(s: State, id: string, argument?: unknown) => State} */
+export function execute(state, id, argument) {
+  const { run } = COMMANDS[id];
+  return run && applies(state, id) ? recorded(state, run(state, argument)) : state;
+}

@@ -1,0 +1,88 @@
+// An annotation in progress, and its form on the wire. Nothing here is ever changed in place.
+
+import { placeOf, spanAt } from "./chat.js";
+
+/**
+ * @import {Chat, Gender, Place, Span} from "./chat.js"
+ *
+ * @typedef {object} Properties
+ * @property {string} type
+ * @property {Gender} gender
+ * @property {boolean | null} plural Null where the number is unknown.
+ * @property {string[]} members
+ *
+ * @typedef {Properties & {entity: string}} Referent
+ * @typedef {{source: string, target: string, was: Referent}} Merge What a merge overwrote.
+ *
+ * @typedef {object} Provenance
+ * @property {boolean} suggested True until the worker confirms or changes it.
+ * @property {number | null} confidence
+ * @property {Merge[]} merges Kept in the draft, so that a split can undo a merge on another day.
+ *
+ * @typedef {Span & Referent & Provenance & {id: number}} Mark
+ * @typedef {{marks: Mark[], dismissed: string[]}} Draft Marks are in reading order.
+ * @typedef {{marks: (Place & Referent & Partial<Provenance>)[], dismissed?: string[]}} DraftData
+ */
+
+export const PERSON = "person";
+export const LOCATION = "location";
+const DOUBTFUL_BELOW = 0.8;
+
+/** @type {(chat: Chat, data: DraftData) => Draft} */
+export function readDraft(chat, data) {
+  const marks = data.marks.flatMap((mark, id) => {
+    const span = spanAt(chat, mark);
+    const { suggested = false, confidence = null, merges = [] } = mark;
+    return span ? [{ id, ...span, ...referentOf(mark), suggested, confidence, merges }] : [];
+  });
+  return { marks: inReadingOrder(marks), dismissed: data.dismissed ?? [] };
+}
+
+/** @type {(chat: Chat, draft: Draft) => DraftData} */
+export function writeDraft(chat, { marks, dismissed }) {
+  const written = marks.map((mark) => {
+    const { suggested, confidence, merges } = mark;
+    return { ...placeOf(chat, mark), ...referentOf(mark), suggested, confidence, merges };
+  });
+  return { marks: written, dismissed };
+}
+
+/** @type {(marks: Mark[]) => Mark[]} */
+export const inReadingOrder = (marks) =>
+  marks.toSorted((a, b) => a.first - b.first || a.last - b.last);
+
+/** @type {(referent: Referent) => Referent} */
+export const referentOf = ({ entity, type, gender, plural, members }) => ({
+  entity,
+  type,
+  gender,
+  plural,
+  members,
+});
+
+/** @type {(a: string[], b: string[]) => boolean} */
+export const sameMembers = (a, b) => a.length === b.length && a.every((m) => b.includes(m));
+
+/** @type {(mark: Mark) => boolean} */
+export const isDoubtful = (mark) => mark.suggested && (mark.confidence ?? 1) < DOUBTFUL_BELOW;
+
+/**
+ * Only one person has a gender, and only a group has members.
+ * @type {<T extends Properties>(properties: T) => T}
+ */
+export function consistent(properties) {
+  const { type, gender, plural, members } = properties;
+  return {
+    ...properties,
+    gender: type === PERSON && plural === false ? (gender ?? "unknown") : null,
+    members: plural ? members : [],
+  };
+}
+
+/** Where two drafts disagree, in reading order. @type {(a: Draft, b: Draft) => Span[]} */
+export function differingSpans(a, b) {
+  const meaning = (/** @type {Mark} */ m) => JSON.stringify([m.first, m.last, referentOf(m)]);
+  const [inA, inB] = [new Set(a.marks.map(meaning)), new Set(b.marks.map(meaning))];
+  const odd = [...a.marks, ...b.marks].filter((m) => inA.has(meaning(m)) !== inB.has(meaning(m)));
+  return [...new Map(inReadingOrder(odd).map((m) => [`${m.first}-${m.last}`, m])).values()];
+}

@@ -1,0 +1,92 @@
+// Entities are not stored: they are whatever the participants and the marks name.
+
+import { fold, textOf } from "./chat.js";
+import { LOCATION, PERSON, referentOf } from "./draft.js";
+
+/**
+ * @import {Chat} from "./chat.js"
+ * @import {Mark, Properties, Referent} from "./draft.js"
+ *
+ * @typedef {Referent & {name: string, speaks: boolean, marks: Mark[]}} Entity
+ *   Its properties are those of its latest mark.
+ * @typedef {Map<string, Entity>} Entities By label, in order of first appearance.
+ */
+
+export const MAX_LABEL_LENGTH = 40;
+
+/** @type {WeakMap<Mark[], Entities>} */
+const known = new WeakMap();
+
+/** @type {(chat: Chat, marks: Mark[]) => Entities} */
+export function entitiesOf(chat, marks) {
+  const entities = known.get(marks) ?? gather(chat, marks);
+  known.set(marks, entities);
+  return entities;
+}
+
+/** @type {typeof entitiesOf} */
+function gather(chat, marks) {
+  /** @type {Entities} */
+  const entities = new Map();
+  const entry = (/** @type {string} */ entity) => {
+    const found = entities.get(entity) ?? unmentioned(entity);
+    entities.set(entity, found);
+    return found;
+  };
+  for (const { entity, name, gender } of chat.participants) {
+    Object.assign(entry(entity), { name, gender: gender ?? "unknown", speaks: true });
+  }
+  for (const mark of marks) {
+    const entity = Object.assign(entry(mark.entity), referentOf(mark));
+    entity.marks.push(mark);
+    if (entity.marks.length === 1 && !entity.speaks) {
+      const text = textOf(chat, mark);
+      if (fold(text) === entity.name && !chat.hints.has(entity.name)) entity.name = text;
+    }
+  }
+  for (const mark of marks) mark.members.forEach(entry);
+  return entities;
+}
+
+/** @type {(entity: string) => Entity} */
+const unmentioned = (entity) => ({
+  entity,
+  name: entity.replaceAll("_", " ") || "(no name)",
+  speaks: false,
+  marks: [],
+  type: PERSON,
+  gender: "unknown",
+  plural: false,
+  members: [],
+});
+
+/** The entity as it was last described before a token. @type {(e: Entity, at: number) => Referent} */
+export const referentAt = (entity, token) =>
+  referentOf(entity.marks.findLast((mark) => mark.first <= token) ?? entity.marks[0] ?? entity);
+
+/** A label for a new entity. @type {(chat: Chat, marks: Mark[], words: string) => string} */
+export function freshLabel(chat, marks, words) {
+  const entities = entitiesOf(chat, marks);
+  const merged = new Set(marks.flatMap((mark) => mark.merges.map((merge) => merge.source)));
+  const stem = labelFor(words) || "entity";
+  let label = stem;
+  for (let n = 2; entities.has(label) || merged.has(label); n++) label = `${stem}_${n}`;
+  return label;
+}
+
+/** @type {(words: string) => string} */
+export function labelFor(words) {
+  const parts = fold(words).match(/[\p{L}\p{M}\p{N}\p{Extended_Pictographic}]+/gu) ?? [];
+  return [...parts.join("_")].slice(0, MAX_LABEL_LENGTH).join("");
+}
+
+/** @type {(type: string) => string} */
+export const typeName = (type) => (type === LOCATION ? "place" : type);
+
+/** Such as "female", "place" or "Omar + Inès". @type {(e: Entities, p: Properties) => string} */
+export function describe(entities, { type, gender, plural, members }) {
+  if (members.length) return members.map((m) => entities.get(m)?.name ?? m).join(" + ");
+  if (plural) return type === PERSON ? "group, members unknown" : `${typeName(type)}, several`;
+  if (plural === null) return `${typeName(type)}, number unknown`;
+  return gender && gender !== "unknown" ? gender : typeName(type);
+}

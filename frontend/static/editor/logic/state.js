@@ -1,0 +1,147 @@
+// The editor's whole state, and what follows from it.
+
+import { rankCandidates, rankMembers } from "./candidates.js";
+import { overlaps, readChat, sameSpan, spanAt } from "./chat.js";
+import { readDraft } from "./draft.js";
+import { entitiesOf } from "./entities.js";
+
+/**
+ * @import {Candidate} from "./candidates.js"
+ * @import {Chat, ChatData, Span} from "./chat.js"
+ * @import {Draft, DraftData, Mark} from "./draft.js"
+ * @import {Entity} from "./entities.js"
+ *
+ * @typedef {object} NoteData A check's finding or a reviewer's comment.
+ * @property {string} key
+ * @property {"error" | "warning" | "hint" | "comment"} kind A hint is a word left unmarked.
+ * @property {string} text
+ * @property {number | null} turn
+ * @property {number | null} start
+ * @property {number | null} end
+ * @typedef {NoteData & {span: Span | null}} Note
+ *
+ * @typedef {{anchor: number, head: number, mark: number | null}} Selection
+ * @typedef {{draft: Draft, selection: Selection | null}} Snapshot
+ *
+ * @typedef {object} State
+ * @property {Chat} chat
+ * @property {string[]} types
+ * @property {Draft} draft
+ * @property {Selection | null} selection
+ * @property {boolean} choosingMembers Whether digits toggle members instead of linking.
+ * @property {boolean} onlyHere Whether a property is set on one mark instead of its entity.
+ * @property {Note[]} notes
+ * @property {Snapshot[]} past
+ * @property {Snapshot[]} future
+ */
+
+const CANDIDATES_SHOWN = 6;
+const MEMBERS_SHOWN = 9;
+
+/** @type {(data: {chat: ChatData, draft: DraftData, types?: string[], notes?: NoteData[]}) => State} */
+export function initialState(data) {
+  const chat = readChat(data.chat);
+  const state = {
+    chat,
+    types: data.types ?? [],
+    draft: readDraft(chat, data.draft),
+    selection: null,
+    choosingMembers: false,
+    onlyHere: false,
+    notes: [],
+    past: [],
+    future: [],
+  };
+  return withNotes(state, data.notes ?? []);
+}
+
+/** @type {(state: State, notes: NoteData[]) => State} */
+export function withNotes(state, notes) {
+  const located = notes.map((note) => {
+    const { turn, start, end } = note;
+    const place = turn === null ? null : { turn, start: start ?? 0, end: end ?? Infinity };
+    return { ...note, span: place && spanAt(state.chat, place) };
+  });
+  const position = (/** @type {Note} */ note) => note.span?.first ?? -1;
+  return { ...state, notes: located.sort((a, b) => position(a) - position(b)) };
+}
+
+/** @type {(state: State, marks: Mark[]) => State} */
+export const withMarks = (state, marks) => ({ ...state, draft: { ...state.draft, marks } });
+
+/** @type {(state: State, selection: Selection | null) => State} */
+export const withSelection = (state, selection) => ({
+  ...state,
+  selection,
+  choosingMembers: false,
+  onlyHere: false,
+});
+
+/** Select tokens of one turn, and the mark that lies on them. @type {(s: State, anchor: number, head?: number) => State} */
+export function select(state, anchor, head = anchor) {
+  const turn = state.chat.turns[state.chat.tokens[anchor].turn];
+  head = Math.max(turn.first, Math.min(turn.last, head));
+  const span = { first: Math.min(anchor, head), last: Math.max(anchor, head) };
+  const mark =
+    anchor === head ? marksOn(state, anchor)[0] : state.draft.marks.find((m) => sameSpan(m, span));
+  return withSelection(state, { anchor, head, mark: mark?.id ?? null });
+}
+
+/** @type {(state: State, mark: Mark) => State} */
+export const selectMark = (state, mark) =>
+  withSelection(state, { anchor: mark.first, head: mark.last, mark: mark.id });
+
+/** The marks that cover a token, shortest first. @type {(state: State, token: number) => Mark[]} */
+export const marksOn = (state, token) =>
+  state.draft.marks
+    .filter((mark) => mark.first <= token && token <= mark.last)
+    .sort((a, b) => a.last - a.first - (b.last - b.first));
+
+/** @type {(state: State) => Mark | undefined} */
+export const activeMark = ({ draft, selection }) => draft.marks.find((m) => m.id === selection?.mark);
+
+/** @type {(state: State) => Entity | undefined} */
+export function activeEntity(state) {
+  const mark = activeMark(state);
+  return mark && entitiesOf(state.chat, state.draft.marks).get(mark.entity);
+}
+
+/** @type {(state: State) => Span | null} */
+export const selectedSpan = ({ selection: s }) =>
+  s && { first: Math.min(s.anchor, s.head), last: Math.max(s.anchor, s.head) };
+
+/** The words that commands act on. @type {(state: State) => Span | null} */
+export const activeSpan = (state) => activeMark(state) ?? selectedSpan(state);
+
+/** @type {(state: State) => Candidate[]} */
+export function candidatesOf(state) {
+  const [span, mark] = [activeSpan(state), activeMark(state)];
+  if (!span) return [];
+  const others = state.draft.marks.filter((m) => m !== mark);
+  return rankCandidates(state.chat, others, span, state.types).slice(0, CANDIDATES_SHOWN);
+}
+
+/** The likeliest members of the active group, then its other members. @type {(s: State) => Entity[]} */
+export function memberChoices(state) {
+  const group = activeMark(state);
+  if (!group?.plural) return [];
+  const { chat, draft } = state;
+  const likely = rankMembers(chat, draft.marks, group).slice(0, MEMBERS_SHOWN);
+  const members = group.members.flatMap((m) => entitiesOf(chat, draft.marks).get(m) ?? []);
+  return [...new Set([...likely, ...members])];
+}
+
+/** Notes that still want attention. A hint goes as soon as its word is marked. @type {(s: State) => Note[]} */
+export function openNotes({ notes, draft }) {
+  const dismissed = new Set(draft.dismissed);
+  return notes.filter(({ kind, key, span }) => {
+    if (kind === "hint" && span && draft.marks.some((mark) => overlaps(mark, span))) return false;
+    return kind === "error" || !dismissed.has(key);
+  });
+}
+
+/** @type {(state: State) => Note[]} */
+export function activeNotes(state) {
+  const span = activeSpan(state);
+  return span ? openNotes(state).filter((note) => note.span && overlaps(note.span, span)) : [];
+}

@@ -1,0 +1,53 @@
+// The tutorial: the real editor on a practice chat, one lesson at a time.
+
+import { find, h, pageData } from "../base/dom.js";
+import { readDraft } from "./logic/draft.js";
+import { judge } from "./logic/lessons.js";
+import { initialState, withSelection } from "./logic/state.js";
+import { Editor } from "./view/editor.js";
+import { patch } from "./view/patch.js";
+
+const data = pageData("editor-data");
+/** @type {import("./logic/lessons.js").Lesson[]} */
+const lessons = data.lessons;
+const root = find(".editor", HTMLElement);
+const [text, next] = [find(".lesson > div", HTMLElement), find(".lesson button", HTMLButtonElement)];
+const editor = new Editor(root, initialState({ ...data, draft: lessons[0].start }), {});
+const wholeChat = editor.state.chat;
+let index = 0;
+
+function begin() {
+  const lesson = lessons[index];
+  const draft = readDraft(wholeChat, lesson.start);
+  for (const message of root.querySelectorAll("[data-message]")) {
+    if (message instanceof HTMLElement) message.hidden = Number(message.dataset.message) > lesson.turn;
+  }
+  // The keys must not reach the messages that are still hidden.
+  const lines = wholeChat.lines.slice(0, lesson.turn + 1);
+  const turns = wholeChat.turns.slice(0, lesson.turn + 1);
+  const chat = { ...wholeChat, lines, turns, tokens: wholeChat.tokens.slice(0, lines[lesson.turn].last + 1) };
+  editor.update(withSelection({ ...editor.state, chat, draft, past: [], future: [] }, null));
+  editor.transcript.element.focus({ preventScroll: true });
+  editor.transcript.words[chat.lines[lesson.turn].first].scrollIntoView({ block: "nearest" });
+}
+
+function paint() {
+  const lesson = lessons[index];
+  const { done, mistake } = judge(editor.state, lesson);
+  patch(text, [
+    h("h2", {}, `${index + 1} of ${lessons.length}. ${lesson.title}`),
+    h("p", {}, lesson.task),
+    done && h("p", { class: "notice good" }, lesson.praise),
+    mistake ? h("p", { class: "notice warn" }, mistake) : null,
+  ]);
+  next.disabled = !done;
+  next.textContent = index + 1 < lessons.length ? "Next" : "Finish";
+}
+
+editor.listeners.push(paint);
+next.addEventListener("click", () => {
+  if (index + 1 === lessons.length) return find("form.finish", HTMLFormElement).submit();
+  index++;
+  begin();
+});
+begin();

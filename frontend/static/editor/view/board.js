@@ -1,0 +1,125 @@
+// A chat and its entities on the page. It holds the state, runs commands and repaints.
+
+import { h } from "../../base/dom.js";
+import { badgesFor } from "../logic/badges.js";
+import { textOf } from "../logic/chat.js";
+import { execute } from "../logic/commands.js";
+import { isDoubtful } from "../logic/draft.js";
+import { describe, entitiesOf } from "../logic/entities.js";
+import { commandFor } from "../logic/keys.js";
+import { activeMark, activeNotes, selectedSpan } from "../logic/state.js";
+import { EntityList } from "./entity-list.js";
+import { Pointer } from "./pointer.js";
+import { Transcript } from "./transcript.js";
+
+/**
+ * @import {Span} from "../logic/chat.js"
+ * @import {State} from "../logic/state.js"
+ * @import {Chain} from "./transcript.js"
+ */
+
+export class Board {
+  /** @type {Chain | undefined} The entity under the pointer. */
+  chain;
+  /** @type {Span | null} */
+  #dragged = null;
+  #spoken = h("p", { class: "visually-hidden", role: "status" });
+  /** @type {((state: State, before: State) => void)[]} */
+  listeners = [];
+
+  /**
+   * @param {HTMLElement} element
+   * @param {State} state
+   * @param {"read" | "select" | "edit"} mode
+   */
+  constructor(element, state, mode) {
+    this.element = element;
+    this.state = state;
+    this.mode = mode;
+    this.badges = badgesFor(entitiesOf(state.chat, state.draft.marks));
+    this.transcript = new Transcript(state, this.badges);
+    this.entityList = new EntityList(this);
+    this.pointer = new Pointer(this);
+    element.append(this.#spoken);
+    element.addEventListener("click", (event) => this.#click(event));
+    if (mode !== "read") {
+      // As an application, it gets the arrow keys that a screen reader would otherwise keep.
+      const label = "The chat. Arrow keys move from word to word, and Shift selects several.";
+      Object.assign(this.transcript.element, { tabIndex: 0, role: "application", ariaLabel: label });
+    }
+    this.#paintChat();
+  }
+
+  /** @param {string} id @param {unknown} [argument] */
+  run(id, argument) {
+    this.update(execute(this.state, id, argument));
+  }
+
+  /** @param {State} state */
+  update(state) {
+    const before = this.state;
+    if (state === before) return;
+    this.state = state;
+    const isEdit = state.draft.marks !== before.draft.marks;
+    const isMove = state.selection !== before.selection;
+    if (isEdit) this.badges = badgesFor(entitiesOf(state.chat, state.draft.marks), this.badges);
+    if (isEdit || isMove) this.chain = undefined;
+    this.#paintChat();
+    if (isEdit || isMove) this.#spoken.textContent = spoken(state, before);
+    for (const listener of this.listeners) listener(state, before);
+    if (isMove && state.selection) this.transcript.words[state.selection.head].scrollIntoView({ block: "nearest" });
+  }
+
+  /** @param {Chain} [chain] */
+  light(chain) {
+    if (chain === this.chain) return;
+    this.chain = chain;
+    this.#paintChat();
+  }
+
+  /** @param {Span | null} span */
+  drag(span) {
+    this.#dragged = span;
+    this.#paintChat();
+  }
+
+  /** @param {KeyboardEvent} event */
+  commandFor(event) {
+    const { selection } = this.state;
+    return commandFor(event, !!selection && this.transcript.isRightToLeft(selection.head));
+  }
+
+  #paintChat() {
+    this.transcript.paint(this.state, this.badges, { chain: this.chain, dragged: this.#dragged });
+    this.entityList.paint();
+    this.pointer.paint();
+  }
+
+  /** @param {MouseEvent} event */
+  #click(event) {
+    const button = event.target instanceof Element && event.target.closest("[data-command]");
+    if (!(button instanceof HTMLElement)) return;
+    const { command = "", argument } = button.dataset;
+    // After a click, Enter should act on the words again and not repeat the button.
+    if (event.detail > 0) this.transcript.element.focus({ preventScroll: true });
+    this.run(command, argument && JSON.parse(argument));
+  }
+}
+
+/** What a screen reader says after a command. @type {(state: State, before: State) => string} */
+function spoken(state, before) {
+  const { chat, draft } = state;
+  const [span, mark] = [selectedSpan(state), activeMark(state)];
+  if (!span) return "";
+  const entities = entitiesOf(chat, draft.marks);
+  const { line, turn } = chat.tokens[span.first];
+  const isNewLine = !before.selection || chat.tokens[before.selection.head].line !== line;
+  const parts = [
+    isNewLine && `${entities.get(chat.turns[turn].speaker)?.name ?? "Text"}: ${textOf(chat, chat.lines[line])}`,
+    textOf(chat, span),
+    mark ? `${entities.get(mark.entity)?.name}, ${describe(entities, mark)}` : "not marked",
+    mark?.suggested && (isDoubtful(mark) ? "doubtful suggestion" : "suggestion"),
+    ...activeNotes(state).map((note) => note.text),
+  ];
+  return parts.filter(Boolean).join(". ");
+}

@@ -1,0 +1,89 @@
+// The editor: a board with its toolbar, its inspector and its keys.
+
+import { find, h } from "../../base/dom.js";
+import { COMMANDS, applies } from "../logic/commands.js";
+import { Board } from "./board.js";
+import { checklist } from "./checklist.js";
+import { button } from "./controls.js";
+import { askFor, showKeys, showText } from "./dialogs.js";
+import { inspector } from "./inspector.js";
+import { patch } from "./patch.js";
+
+/**
+ * @import {State} from "../logic/state.js"
+ * @typedef {Partial<Record<"submit" | "skip" | "flag", () => unknown>>} PageActions
+ */
+
+export class Editor extends Board {
+  #inspector = h("section", { class: "inspector", "aria-label": "The selected words" });
+  #checklist = h("section", { class: "checklist" });
+
+  /**
+   * @param {HTMLElement} element The frame that annotation/frame.html renders.
+   * @param {State} state
+   * @param {PageActions} actions The commands that this page carries out.
+   */
+  constructor(element, state, actions) {
+    super(element, state, "edit");
+    const guide = find("template.guide", HTMLTemplateElement, element);
+    /** @type {Record<string, (() => unknown) | undefined>} */
+    this.actions = {
+      help: showKeys,
+      guide: () => showText(guide.dataset.title ?? "", [guide.content.cloneNode(true)], "wide"),
+      ...actions,
+    };
+    this.toolbar = find(".toolbar-buttons", HTMLElement, element);
+    const side = h("div", { class: "side" }, this.entityList.element, this.#checklist);
+    find(".workspace", HTMLElement, element).replaceChildren(this.transcript.element, this.#inspector, side);
+    this.listeners.push((now, before) => this.#paintPanels(now, before));
+    this.#paintPanels(state);
+    document.addEventListener("keydown", (event) => this.#press(event));
+    this.transcript.element.focus({ preventScroll: true });
+    // For scripts that drive the page, such as the benchmark, to read the state.
+    Object.assign(element, { editor: this });
+  }
+
+  /** @param {string} id @param {unknown} [argument] */
+  run(id, argument) {
+    const command = COMMANDS[id];
+    if (!command.run) this.actions[id]?.();
+    else if (!command.asks || argument !== undefined) super.run(id, argument);
+    else if (applies(this.state, id)) {
+      askFor(this, command).then((answer) => answer !== null && super.run(id, answer));
+    }
+  }
+
+  /** @param {KeyboardEvent} event */
+  #press(event) {
+    const target = /** @type {HTMLElement} */ (event.target);
+    if (event.isComposing || target.closest("input, textarea, select") || document.querySelector("dialog[open]")) return;
+    const command = this.commandFor(event);
+    if (!command || !applies(this.state, command.id)) return;
+    if (command.id === "mark" && target.closest("button, a, summary")) return;
+    event.preventDefault();
+    if (event.key.startsWith("Arrow")) this.transcript.element.focus({ preventScroll: true });
+    this.run(command.id, command.argument);
+  }
+
+  /** @param {State} state @param {State} [before] */
+  #paintPanels(state, before) {
+    this.element.classList.toggle("inspecting", state.selection !== null);
+    patch(this.#inspector, inspector(state, this.badges));
+    if (state.draft === before?.draft && state.notes === before.notes) return;
+    patch(this.#checklist, checklist(state));
+    /** @type {(id: string, text: string) => HTMLElement | undefined} */
+    const offered = (id, text) => this.actions[id] && button(state, id, text, { kind: `button quiet small ${id}` });
+    /** @type {(id: string) => HTMLElement} */
+    const icon = (id) =>
+      button(state, id, h("span", { class: "visually-hidden" }, COMMANDS[id].label), { kind: `icon ${id}` });
+    patch(this.toolbar, [
+      icon("undo"),
+      icon("redo"),
+      offered("guide", "Guidelines"),
+      offered("help", "Keys"),
+      offered("skip", "Skip"),
+      offered("flag", "Report"),
+      this.actions.submit && button(state, "submit", "Submit", { kind: "button primary submit" }),
+    ]);
+  }
+}

@@ -1,0 +1,192 @@
+// The panel for the selected words: what they refer to, and every command that applies.
+
+import { h } from "../../base/dom.js";
+import { textOf } from "../logic/chat.js";
+import { applies } from "../logic/commands.js";
+import { PERSON, isDoubtful, sameMembers } from "../logic/draft.js";
+import { describe, entitiesOf, typeName } from "../logic/entities.js";
+import { activeEntity, activeMark, activeNotes, activeSpan } from "../logic/state.js";
+import { candidatesOf, memberChoices, selectedSpan } from "../logic/state.js";
+import { button, chip, keyHint, keysOf, naming, runs } from "./controls.js";
+
+/**
+ * @import {Badges} from "../logic/badges.js"
+ * @import {Candidate} from "../logic/candidates.js"
+ * @import {Mark} from "../logic/draft.js"
+ * @import {Note, State} from "../logic/state.js"
+ */
+
+/** @type {(state: State, badges: Badges) => HTMLElement[]} */
+export function inspector(state, badges) {
+  const [span, mark] = [activeSpan(state), activeMark(state)];
+  if (!span) return [welcome(state)];
+  const status = !mark ? "Not marked" : isDoubtful(mark) ? "Doubtful" : mark.suggested ? "Suggested" : "";
+  return [
+    h(
+      "header",
+      { class: "inspected" },
+      h("h2", { dir: "auto" }, textOf(state.chat, span)),
+      status && h("span", { class: `badge ${status === "Doubtful" ? "warn" : ""}` }, status),
+      h("button", { ...runs("deselect"), class: "icon close", "aria-label": "Close" }),
+    ),
+    h("div", { class: "notes" }, activeNotes(state).map(noteCard)),
+    h("div", { class: "choices", role: "group", "aria-label": "Refers to" }, choices(state, badges)),
+    h("div", { class: "tools" }, quickTools(state, mark)),
+    h("div", { class: "members" }, mark?.plural ? members(state, mark, badges) : []),
+    h("div", { class: "properties" }, mark ? [...properties(state, mark), ...structureTools(state)] : []),
+  ];
+}
+
+/** @param {State} state */
+function welcome(state) {
+  /** @type {(sample: string, text: string) => HTMLElement} */
+  const legend = (sample, text) =>
+    h("li", {}, h("span", { class: `sample ${sample}`, "data-hue": 0, "aria-hidden": "true" }, "she"), text);
+  const hasSuggestions = state.draft.marks.some((mark) => mark.suggested);
+  return h(
+    "div",
+    { class: "welcome" },
+    h("h2", {}, hasSuggestions ? "Check the marks" : "Mark who and where"),
+    h("p", {}, "Click a word that means a person, a group or a place. Drag across several words to mark them as one."),
+    hasSuggestions &&
+      h(
+        "ul",
+        { class: "legend" },
+        legend("", "Confirmed by you"),
+        legend("suggested", "Suggested. Leave it if it is right"),
+        legend("suggested doubtful", "Doubtful. Look at these first"),
+      ),
+    h("p", { class: "keyboard-only" }, keysOf("previousWord"), " ", keysOf("nextWord"), " move, ", keysOf("mark"), " marks, ", keysOf("help"), " shows all keys."),
+  );
+}
+
+/** @param {Note} note */
+const noteCard = ({ kind, key, text }) =>
+  h(
+    "p",
+    { class: `note ${kind}` },
+    h("span", { dir: "auto" }, kind === "comment" && h("strong", {}, "Reviewer: "), text),
+    kind !== "error" &&
+      h("button", { ...runs("dismissNote", key), class: "tool" }, kind === "comment" ? "Done" : "Dismiss", keyHint("K")),
+  );
+
+/** @type {(state: State, badges: Badges) => HTMLElement[]} */
+function choices(state, badges) {
+  const [mark, own] = [activeMark(state), activeEntity(state)];
+  const entities = entitiesOf(state.chat, state.draft.marks);
+  const isOnlyMark = own?.marks.length === 1 && !own.speaks;
+  /** @type {(candidate: Candidate) => boolean} */
+  const isPresent = ({ entity, type, plural, members }) =>
+    isOnlyMark
+      ? entity === null && type === own.type && plural === own.plural && sameMembers(members, own.members)
+      : entity === mark?.entity;
+  /** @type {(candidate: Candidate, index?: number) => HTMLElement} */
+  const row = (candidate, index) => {
+    const isChosen = index === undefined || isPresent(candidate);
+    const shown = isChosen && mark ? mark : candidate;
+    const entity = shown.entity === null ? undefined : entities.get(shown.entity);
+    const kind = shown.plural ? "group" : typeName(shown.type);
+    const detail = describe(entities, shown);
+    const runsIt = isChosen ? runs("mark") : runs("choose", candidate);
+    const badge = entity && badges.get(entity.entity);
+    return h(
+      "button",
+      { ...runsIt, class: "choice", "aria-pressed": String(isChosen), "data-hue": badge?.hue },
+      chip(badge),
+      naming(entity?.name ?? `New ${kind}`, detail === kind ? "" : detail),
+      index !== undefined && !state.choosingMembers && keyHint(index + 1),
+    );
+  };
+  const candidates = candidatesOf(state);
+  return [...candidates.map(row), ...(mark && !candidates.some(isPresent) ? [row(mark)] : [])];
+}
+
+/** @type {(state: State, mark: Mark | undefined) => HTMLElement[]} */
+function quickTools(state, mark) {
+  const selected = selectedSpan(state);
+  const offered = {
+    markOthers: "Mark the others",
+    markInside: `Mark just “${selected && textOf(state.chat, selected)}”`,
+    nextOverlap: "Other mark here",
+  };
+  return [
+    button(state, "link", "Other…"),
+    button(state, "newEntity", "New"),
+    button(state, "remove", "Remove"),
+    ...(mark?.suggested ? [button(state, "mark", "Confirm")] : []),
+    ...Object.entries(offered).flatMap(([id, text]) => (applies(state, id) ? [button(state, id, text)] : [])),
+  ];
+}
+
+/** @type {(state: State, group: Mark, badges: Badges) => HTMLElement[]} */
+function members(state, group, badges) {
+  const toggles = memberChoices(state).map(({ entity, name }, index) => {
+    const isIn = group.members.includes(entity);
+    return h(
+      "button",
+      { ...runs("member", entity), class: "member-toggle", "aria-pressed": String(isIn), "data-hue": badges.get(entity)?.hue },
+      h("bdi", {}, name),
+      state.choosingMembers && index < 9 && keyHint(index + 1),
+    );
+  });
+  return [
+    h("h3", { class: "panel-title" }, "Who is in it here?", !state.choosingMembers && keyHint("G")),
+    h(
+      "div",
+      { class: "tools", role: "group", "aria-label": "Members" },
+      toggles,
+      button(state, "noMembers", "Unknown", { pressed: !group.members.length, showKey: state.choosingMembers }),
+      button(state, "member", "Someone else…"),
+    ),
+  ];
+}
+
+/** @type {(label: string, kind: string, buttons: HTMLElement[]) => HTMLElement} */
+const property = (label, kind, buttons) =>
+  h("div", { class: "property", role: "group", "aria-label": label }, h("span", {}, label), h("div", { class: kind }, buttons));
+
+/** @type {(state: State, mark: Mark) => HTMLElement[]} */
+function properties(state, mark) {
+  /** @type {(id: string, text: string, pressed: boolean, argument?: string) => HTMLElement} */
+  const option = (id, text, pressed, argument) =>
+    button(state, id, text, { kind: "option", pressed, argument, showKey: false });
+  const genders = [
+    option("female", "female", mark.gender === "female"),
+    option("male", "male", mark.gender === "male"),
+    option("neuter", "neuter", mark.gender === "neuter"),
+    option("unknownGender", "unsure", mark.gender === "unknown"),
+  ];
+  return [
+    property("Type", "options", state.types.map((type) => option("type", typeName(type), mark.type === type, type))),
+    property("Number", "options", [
+      option("single", "one", mark.plural === false),
+      option("group", "group", mark.plural === true),
+      option("unknownNumber", "unsure", mark.plural === null),
+    ]),
+    ...(mark.type === PERSON && !mark.plural ? [property("Gender", "options", genders)] : []),
+    property("Change", "options", [
+      option("onlyHere", "all its marks", !state.onlyHere),
+      option("onlyHere", "this mark only", state.onlyHere),
+    ]),
+  ];
+}
+
+/** @param {State} state */
+function structureTools(state) {
+  /** @type {(id: string, text: string) => HTMLElement} */
+  const tool = (id, text) => button(state, id, text, { showKey: false });
+  return [
+    property("Words", "tools plain", [
+      tool("growStart", "+ before"),
+      tool("shrinkStart", "− first"),
+      tool("shrinkEnd", "− last"),
+      tool("growEnd", "+ after"),
+    ]),
+    property("Entity", "tools plain", [
+      tool("rename", "Rename"),
+      tool("merge", "Merge"),
+      tool("split", "Split"),
+      tool("removeEntity", "Delete"),
+    ]),
+  ];
+}

@@ -1,0 +1,22 @@
+"""`{% annotated_chat conversation %}` shows a chat with its marks on any page."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django import template
+
+from annotation.display import chat_data
+from enref.conversation import Conversation
+
+register = template.Library()
+
+
+@register.inclusion_tag("annotation/annotated_chat.html")
+def annotated_chat(
+    conversation: Conversation,
+    comments: Iterable[object] = (),
+    selectable: bool = False,
+    entities: bool = True,
+) -> dict[str, Any]:
+    data = chat_data(conversation, comments or ())
+    return {"data": data, "selectable": selectable, "entities": entities}

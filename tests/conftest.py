@@ -1,8 +1,11 @@
-import os
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from tests.support.needs import missing
+
+pytest_plugins = ["tests.support.cast", "tests.support.live"]
 
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
 
@@ -21,6 +24,5 @@ settings.load_profile("enref")
 def shared_data():
     """The folder of public corpora. Without it a test is skipped, or fails in CI."""
     if not SHARED_DATA.is_dir():
-        stop = pytest.fail if os.environ.get("CI") else pytest.skip
-        stop("The public corpora are not in ../shared/data (see docs/development.md).")
+        missing("The public corpora are not in ../shared/data (see docs/development.md).")
     return SHARED_DATA

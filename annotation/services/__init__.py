@@ -1,0 +1,1 @@
+"""Every write to drafts, revisions and suggestions."""

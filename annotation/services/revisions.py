@@ -1,0 +1,43 @@
+"""Storing annotations, a person's or a model's."""
+
+from django.db import transaction
+
+from annotation.models import Revision, Suggestion
+from corpus.models import Chat, Part, Task
+from corpus.services.tasks import involve
+from enref.conversation import Conversation
+from enref.errors import EnrefError
+from studies.locking import locked
+from studies.models import Member
+
+
+@transaction.atomic
+def add_revision(
+    chat: Chat,
+    annotated: Conversation,
+    *,
+    author: Member | None,
+    source: Revision.Source,
+    task: Task | None = None,
+    current: bool = True,
+) -> Revision:
+    document = _on_text_of(locked(chat), annotated)
+    if current:
+        chat.revisions.filter(is_current=True).update(is_current=False)
+    if author:
+        involve(chat, author, Part.ANNOTATED)
+    return chat.revisions.create(
+        author=author, task=task, source=source, document=document, is_current=current
+    )
+
+
+@transaction.atomic
+def add_suggestion(chat: Chat, predicted: Conversation, *, model: str) -> Suggestion:
+    """It changes no draft and no revision."""
+    return chat.suggestions.create(model=model, document=_on_text_of(locked(chat), predicted))
+
+
+def _on_text_of(chat: Chat, annotated: Conversation) -> Conversation:
+    if [turn.text for turn in annotated.turns] != [turn.text for turn in chat.document.turns]:
+        raise EnrefError("The annotation was made on a text that differs from this chat's.")
+    return chat.document.with_references(turn.references for turn in annotated.turns)

@@ -1,0 +1,32 @@
+"""Starts Chromium, for benchmarks and tests."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import Browser, sync_playwright
+
+_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+_QUIET = ["--disable-background-networking", "--disable-component-update", "--no-proxy-server"]
+
+
+class NoBrowser(Exception):
+    def __init__(self) -> None:
+        super().__init__(
+            "No Chromium or Chrome was found. Install one on the PATH, "
+            "or run .venv/bin/playwright install chromium."
+        )
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    with sync_playwright() as playwright:
+        path = next(filter(None, map(shutil.which, _NAMES)), playwright.chromium.executable_path)
+        if not Path(path).exists():
+            raise NoBrowser
+        browser = playwright.chromium.launch(executable_path=path, args=_QUIET)
+        try:
+            yield browser
+        finally:
+            browser.close()

@@ -1,0 +1,1 @@
+"""Pairing, live chat, solo chat and the first filter."""

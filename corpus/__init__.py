@@ -1,0 +1,1 @@
+"""Stored conversations, their status, and the queue of leased tasks."""

@@ -1,0 +1,165 @@
+from django.db import models
+from django.utils import timezone
+
+from corpus.fields import ConversationField
+from scenarios.models import ScenarioVersion
+from studies.models import Member, Study
+
+
+class Status(models.TextChoices):
+    """Where a chat is in the loop. Only `corpus.services.status` changes it."""
+
+    #: Part of an import that is not yet whole. Nobody sees it.
+    STAGED = "staged"
+    FLAGGED = "flagged"
+    ANNOTATING = "annotating", "To annotate"
+    ADJUDICATING = "adjudicating", "To adjudicate"
+    REVIEWING = "reviewing", "In review"
+    RETURNED = "returned", "Sent back"
+    ESCALATED = "escalated", "For a researcher"
+    ACCEPTED = "accepted"
+    REMOVED = "removed"
+    #: A known answer, for testing workers. It is in no release.
+    GOLD = "gold"
+
+
+class Chat(models.Model):
+    """A stored conversation. Its references are in `annotation`'s tables."""
+
+    class Origin(models.TextChoices):
+        PAIRED = "paired"
+        SOLO = "solo"
+        IMPORTED = "imported"
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="chats", db_index=False)
+    #: The conversation's ID in files.
+    public_id = models.CharField(max_length=255)
+    origin = models.CharField(max_length=10, choices=Origin)
+    #: Chats with one key stay in one split. An imported chat may have a key and no version.
+    scenario_key = models.CharField(max_length=255, blank=True)
+    scenario_version = models.ForeignKey(
+        ScenarioVersion, models.RESTRICT, null=True, related_name="chats"
+    )
+    #: The text, with no references.
+    document = ConversationField()
+    #: The turns in lower case, a line each, since SQLite folds the case of ASCII alone.
+    search_text = models.TextField()
+    #: `enref.tokens.text_key`: equal for chats with the same words.
+    text_key = models.CharField(max_length=32)
+    turn_count = models.PositiveIntegerField()
+    #: The split that an imported chat came with.
+    split = models.CharField(max_length=5, blank=True)
+    #: A digest of an imported chat's ID and content as read, to know it if it comes again.
+    source_digest = models.CharField(max_length=32, blank=True)
+    #: Names the import that brought it.
+    batch = models.PositiveBigIntegerField(null=True)
+    #: What the first filter found, as `enref.checks.Finding` objects in JSON.
+    flags = models.JSONField(default=list)
+    #: The mean of the reviewers' scores, once they have kept or removed it.
+    rating = models.FloatField(null=True)
+    status = models.CharField(max_length=12, choices=Status)
+    status_reason = models.TextField(blank=True)
+    status_since = models.DateTimeField(default=timezone.now)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["study", "public_id"], name="distinct_chat_ids")
+        ]
+        indexes = [models.Index(fields=["study", "status", "id"], name="chats_by_status")]
+
+    def __str__(self) -> str:
+        return self.public_id
+
+
+class HistoryEntry(models.Model):
+    """Something that happened to a chat. Rows are only ever added."""
+
+    chat = models.ForeignKey(Chat, models.CASCADE, related_name="history")
+    #: None for what Enref did by itself.
+    actor = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="+")
+    #: A short phrase in the past tense, such as "Rated 4".
+    action = models.CharField(max_length=120)
+    note = models.TextField(blank=True)
+    #: The status that the chat moved to, if it moved.
+    moved_to = models.CharField(max_length=12, choices=Status, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.action
+
+
+class Part(models.TextChoices):
+    WROTE = "wrote"
+    ANNOTATED = "annotated"
+    RATED = "rated"
+    SKIPPED = "skipped"
+
+
+class Involvement(models.Model):
+    """A part that someone has had in a chat, which bars them from some of its tasks."""
+
+    chat = models.ForeignKey(Chat, models.CASCADE, related_name="involvements", db_index=False)
+    member = models.ForeignKey(Member, models.CASCADE, related_name="involvements")
+    part = models.CharField(max_length=10, choices=Part)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["chat", "member", "part"], name="each_part_once")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.member} {self.part} {self.chat}"
+
+
+class TaskKind(models.TextChoices):
+    SCREEN = "screen", "Decide on a flagged chat"
+    ANNOTATE = "annotate"
+    ADJUDICATE = "adjudicate"
+    REVIEW = "review"
+    FIX = "fix", "Fix an annotation"
+    VERIFY = "verify", "Verify a fix"
+
+
+class Task(models.Model):
+    """One person's turn with a chat.
+
+    An open task is held while its lease runs. After that its assignee may still finish it,
+    unless someone else has claimed it first.
+    """
+
+    class State(models.TextChoices):
+        OPEN = "open"
+        DONE = "done"
+        CANCELLED = "cancelled"
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="tasks", db_index=False)
+    chat = models.ForeignKey(Chat, models.CASCADE, related_name="tasks")
+    kind = models.CharField(max_length=10, choices=TaskKind)
+    state = models.CharField(max_length=10, choices=State, default=State.OPEN)
+    assignee = models.ForeignKey(
+        Member, models.PROTECT, null=True, related_name="tasks", db_index=False
+    )
+    claimed_at = models.DateTimeField(null=True)
+    lease_until = models.DateTimeField(null=True)
+    reserved_for = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="+")
+    #: When a reserved task opens to everyone. None is never.
+    reserved_until = models.DateTimeField(null=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    finished_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["assignee", "kind"],
+                condition=models.Q(state="open"),
+                name="one_task_of_a_kind_in_hand",
+            )
+        ]
+        indexes = [
+            models.Index(fields=["study", "state", "kind", "id"], name="task_queue"),
+            models.Index(fields=["assignee", "state"], name="tasks_by_assignee"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.kind} task {self.pk}"

@@ -1,0 +1,69 @@
+"""Reading chats and the queue."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from corpus.models import Chat, Involvement, Status, Task, TaskKind
+from corpus.workflow import TASK_RULES
+from scenarios.models import Scenario
+from studies.models import Member, Study
+
+
+class Queue(NamedTuple):
+    """The open tasks of some kinds, as one person sees them."""
+
+    in_hand: Task | None
+    free: int
+    #: Held by others or kept for them. These may come back.
+    taken: int
+
+
+def chats_of(study: Study) -> QuerySet[Chat]:
+    """Every chat that people may see."""
+    return study.chats.exclude(status=Status.STAGED)
+
+
+def count_by_status(study: Study) -> dict[Status, int]:
+    counts = dict(study.chats.values_list("status").annotate(Count("pk")))
+    return {status: counts.get(status, 0) for status in Status if status != Status.STAGED}
+
+
+def chats_by_scenario(scenarios: Iterable[Scenario]) -> dict[int, int]:
+    """How many chats each scenario has, by its ID, leaving out removed ones."""
+    chats = Chat.objects.filter(scenario_version__scenario__in=[s.pk for s in scenarios])
+    kept = chats.exclude(status=Status.REMOVED)
+    return dict(kept.values_list("scenario_version__scenario").annotate(Count("pk")))
+
+
+def task_in_hand(member: Member, kinds: Sequence[TaskKind]) -> Task | None:
+    held = Task.objects.filter(assignee=member, state=Task.State.OPEN)
+    return next((task for task in held if task.kind in kinds), None)
+
+
+def claimable_tasks(member: Member, kind: TaskKind) -> QuerySet[Task]:
+    now = timezone.now()
+    unheld = Q(lease_until=None) | Q(lease_until__lte=now)
+    not_kept = Q(reserved_for=None) | Q(reserved_for=member) | Q(reserved_until__lte=now)
+    return _open_to(member, kind).filter(unheld, not_kept)
+
+
+def queue_for(member: Member, kinds: Sequence[TaskKind]) -> Queue:
+    free = taken = 0
+    for kind in kinds:
+        claimable = claimable_tasks(member, kind).count()
+        kept_for_good = Q(reserved_for__isnull=False, reserved_until=None)
+        free += claimable
+        taken += max(0, _open_to(member, kind).exclude(kept_for_good).count() - claimable)
+    return Queue(task_in_hand(member, kinds), free, taken)
+
+
+def _open_to(member: Member, kind: TaskKind) -> QuerySet[Task]:
+    barred = Involvement.objects.filter(
+        chat=OuterRef("chat"), member=member, part__in=TASK_RULES[kind].barred_by
+    )
+    return Task.objects.filter(
+        ~Exists(barred), study=member.study_id, state=Task.State.OPEN, kind=kind
+    )

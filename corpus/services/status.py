@@ -1,0 +1,84 @@
+"""The one writer of a chat's status."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from corpus.events import chats_moved
+from corpus.models import Chat, HistoryEntry, Status, Task, TaskKind
+from corpus.services.tasks import open_task
+from corpus.workflow import AWAITED_TASK, MOVES, OVERRULE_TARGETS
+from enref.errors import EnrefError
+from studies.models import Member, Study
+
+
+@transaction.atomic
+def move(
+    chat: Chat,
+    to: Status,
+    action: str,
+    *,
+    by: Member | None = None,
+    reason: str = "",
+    overrule: bool = False,
+) -> Task | None:
+    """Move a chat, log it, cancel its open tasks, and return the task that it now waits for.
+
+    `action` is the history's phrase for it, such as "Sent back".
+    """
+    row = Chat.objects.filter(pk=chat.pk)
+    source = Status(row.select_for_update(no_key=True).values_list("status", flat=True).get())
+    allowed = OVERRULE_TARGETS if overrule and source != Status.STAGED else MOVES[source]
+    if to not in allowed:
+        raise EnrefError(f"This chat is at “{source.label}”, and cannot go to “{to.label}”.")
+
+    chat.status, chat.status_reason, chat.status_since = to, reason, timezone.now()
+    chat.save(update_fields=["status", "status_reason", "status_since"])
+    chat.tasks.filter(state=Task.State.OPEN).update(
+        state=Task.State.CANCELLED, finished_at=chat.status_since
+    )
+    # A chat is sent back only once it is kept, so its fix needs no new rating.
+    is_fixed = (source, to) == (Status.RETURNED, Status.REVIEWING) and not overrule
+    return arrive(chat, action, by=by, task=TaskKind.VERIFY if is_fixed else None)
+
+
+def arrive(
+    chat: Chat, action: str, *, by: Member | None = None, task: TaskKind | None = None
+) -> Task | None:
+    """All that follows from a chat's having just taken its status."""
+    status = Status(chat.status)
+    chat.history.create(actor=by, action=action, note=chat.status_reason, moved_to=status)
+    _announce(chat.study, [chat.pk], status)
+    kind = task or AWAITED_TASK.get(status)
+    return open_task(chat, kind) if kind else None
+
+
+@transaction.atomic
+def publish(study: Study, chats: QuerySet[Chat], to: Status) -> int:
+    """Make an import's staged chats visible in one step, and return their number.
+
+    To keep that step short it logs nothing: an imported chat's history starts at `created_at`.
+    """
+    if to not in MOVES[Status.STAGED]:
+        raise EnrefError(f"Imported chats cannot go to “{to.label}”.")
+    staged = chats.filter(study=study, status=Status.STAGED)
+    chat_ids = list(staged.order_by("pk").values_list("pk", flat=True))
+    staged.update(status=to, status_since=timezone.now())
+    if kind := AWAITED_TASK.get(to):
+        Task.objects.bulk_create(Task(study=study, chat_id=pk, kind=kind) for pk in chat_ids)
+    if chat_ids:
+        _announce(study, chat_ids, to)
+    return len(chat_ids)
+
+
+def log(chat: Chat, action: str, *, by: Member | None = None, note: str = "") -> None:
+    """Add to a chat's history something that does not move it."""
+    HistoryEntry.objects.create(chat=chat, actor=by, action=action, note=note)
+
+
+def _announce(study: Study, chat_ids: Sequence[int], status: Status) -> None:
+    event = partial(chats_moved.send_robust, Chat, study=study, chat_ids=chat_ids, status=status)
+    transaction.on_commit(event)

@@ -1,0 +1,126 @@
+"""The queue: opening, claiming, holding and finishing tasks."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from corpus.models import Chat, Involvement, Part, Task, TaskKind
+from corpus.selectors import claimable_tasks, task_in_hand
+from corpus.workflow import TASK_RULES
+from enref.errors import EnrefError
+from studies.models import Member
+from studies.services.admission import admit
+from studies.services.ledger import record_work
+
+
+class TaskLost(EnrefError):
+    def __init__(self) -> None:
+        super().__init__("This task is no longer yours: someone else took it, or it was withdrawn.")
+
+
+def open_task(chat: Chat, kind: TaskKind) -> Task:
+    return Task.objects.create(study_id=chat.study_id, chat=chat, kind=kind)
+
+
+def reserve(task: Task, member: Member, period: timedelta | None) -> None:
+    """Keep the task for one person, for a while or, with no period, for good."""
+    task.reserved_for = member
+    task.reserved_until = None if period is None else timezone.now() + period
+    task.save(update_fields=["reserved_for", "reserved_until"])
+
+
+def claim(member: Member, kinds: Sequence[TaskKind]) -> Task | None:
+    """The task that they have in hand, or else the oldest free one of the first kind that has any.
+
+    Raises EnrefError where they may not start such work.
+    """
+    if (held := task_in_hand(member, kinds)) and _renew(held, member):
+        return held
+    rules = [TASK_RULES[kind] for kind in kinds]
+    if not all(member.can_act_as(rule.role) for rule in rules):
+        raise EnrefError("Your role in this study does not include these tasks.")
+    for work in {rule.work for rule in rules}:
+        admit(member, work)
+    try:
+        return next(filter(None, (_claim_oldest(member, kind) for kind in kinds)), None)
+    except IntegrityError:  # Their other click or tab has just claimed one.
+        return task_in_hand(member, kinds)
+
+
+def hold(task: Task, member: Member) -> None:
+    """Renew the lease. It works after the lease has run out, if nobody has taken the task."""
+    if not _renew(task, member):
+        raise TaskLost
+
+
+@transaction.atomic
+def give_up(task: Task, member: Member, *, for_good: bool = False) -> None:
+    """Return the task to the queue. With `for_good` they are never offered this chat again."""
+    freed = {"assignee": None, "claimed_at": None, "lease_until": None, "reserved_for": None}
+    if not _in_hand(task, member).update(**freed):
+        raise TaskLost
+    if for_good:
+        involve(task.chat, member, Part.SKIPPED)
+
+
+def finish(task: Task, member: Member, *, paid: bool = True) -> bool:
+    """Call first in the transaction that stores the work. It locks the chat and pays.
+
+    Returns False if they have finished it already, so that a repeated submit stores nothing.
+    """
+    list(Chat.objects.filter(pk=task.chat_id).select_for_update(no_key=True).values_list("pk"))
+    now = timezone.now()
+    if not _in_hand(task, member).update(state=Task.State.DONE, finished_at=now):
+        if Task.objects.filter(pk=task.pk, assignee=member, state=Task.State.DONE).exists():
+            return False
+        raise TaskLost
+    task.state, task.finished_at = Task.State.DONE, now
+    rule = TASK_RULES[TaskKind(task.kind)]
+    if rule.gives:
+        involve(task.chat, member, rule.gives)
+    if paid:
+        seconds = (now - (task.claimed_at or now)).total_seconds()
+        record_work(member, rule.work, f"task:{task.pk}", seconds=seconds)
+    return True
+
+
+def involve(chat: Chat, member: Member, part: Part) -> None:
+    involvement = Involvement(chat=chat, member=member, part=part)
+    Involvement.objects.bulk_create([involvement], ignore_conflicts=True)
+
+
+def _claim_oldest(member: Member, kind: TaskKind) -> Task | None:
+    while task := claimable_tasks(member, kind).order_by("pk").first():
+        now = timezone.now()
+        lease = {"assignee": member, "claimed_at": now, "lease_until": _lease_end(member, now)}
+        # Succeeds only if the task is as it was read, so two people never win one task.
+        unchanged = Task.objects.filter(
+            pk=task.pk, state=Task.State.OPEN, lease_until=task.lease_until
+        )
+        with transaction.atomic():
+            if unchanged.update(**lease):
+                return _with(task, lease)
+    return None
+
+
+def _renew(task: Task, member: Member) -> bool:
+    task.lease_until = _lease_end(member, timezone.now())
+    return bool(_in_hand(task, member).update(lease_until=task.lease_until))
+
+
+def _in_hand(task: Task, member: Member) -> QuerySet[Task]:
+    return Task.objects.filter(pk=task.pk, assignee=member, state=Task.State.OPEN)
+
+
+def _lease_end(member: Member, now: datetime) -> datetime:
+    return now + timedelta(minutes=member.study.lease_minutes)
+
+
+def _with(task: Task, fields: dict[str, Any]) -> Task:
+    for name, value in fields.items():
+        setattr(task, name, value)
+    return task

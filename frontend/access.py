@@ -1,0 +1,78 @@
+"""Who may open a page. Every view wears exactly one of these decorators."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, Literal
+
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponseBase, JsonResponse
+
+from frontend.errors import wants_json
+from studies.models import Role, User
+from studies.services.members import enter_study
+
+View = Callable[..., HttpResponseBase]
+#: Kept on each view as `access`. A tuple is the roles in a study, and an empty one is any role.
+Access = Literal["public", "account", "owner"] | tuple[Role, ...]
+
+
+def public_view(view: View) -> View:
+    return _marked(view, "public")
+
+
+def account_view(view: View) -> View:
+    """For anyone who is signed in. The view takes `(request, user, ...)`."""
+
+    @wraps(view)
+    def guarded(request: HttpRequest, **kwargs: Any) -> HttpResponseBase:
+        if not isinstance(request.user, User):
+            return _ask_to_sign_in(request)
+        return view(request, request.user, **kwargs)
+
+    return _marked(guarded, "account")
+
+
+def owner_view(view: View) -> View:
+    """For the site's owner. The view takes `(request, user, ...)`."""
+
+    @wraps(view)
+    def guarded(request: HttpRequest, user: User, **kwargs: Any) -> HttpResponseBase:
+        if not user.is_owner:
+            raise PermissionDenied
+        return view(request, user, **kwargs)
+
+    return _marked(account_view(guarded), "owner")
+
+
+def study_view(*roles: Role) -> Callable[[View], View]:
+    """For the study's members with any of the roles. The view takes `(request, member, ...)`.
+
+    To everyone outside it, a study does not exist.
+    """
+
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def guarded(request: HttpRequest, user: User, slug: str, **kwargs: Any) -> HttpResponseBase:
+            member = enter_study(user, slug)
+            if member is None:
+                raise Http404
+            request.member = member  # type: ignore[attr-defined]
+            if roles and not member.can_act_as(*roles):
+                raise PermissionDenied
+            return view(request, member, **kwargs)
+
+        return _marked(account_view(guarded), roles)
+
+    return decorate
+
+
+def _marked(view: View, access: Access) -> View:
+    view.access = access  # type: ignore[attr-defined]
+    return view
+
+
+def _ask_to_sign_in(request: HttpRequest) -> HttpResponseBase:
+    if wants_json(request) or "HX-Request" in request.headers:
+        return JsonResponse({"error": "Your sign-in has expired."}, status=401)
+    return redirect_to_login(request.get_full_path() if request.method == "GET" else "/")

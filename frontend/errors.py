@@ -1,0 +1,78 @@
+"""How a refusal or a fault is shown: as a page to a browser, and as JSON to a script."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.core.exceptions import RequestDataTooBig
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
+from django.utils.deprecation import MiddlewareMixin
+from django.utils.http import url_has_allowed_host_and_scheme
+
+from enref.errors import EnrefError
+
+
+def wants_json(request: HttpRequest) -> bool:
+    return request.content_type == "application/json" or request.headers.get(
+        "Accept", ""
+    ).startswith("application/json")
+
+
+def error_response(request: HttpRequest, status: int, title: str, message: str) -> HttpResponse:
+    if wants_json(request):
+        return JsonResponse({"error": message}, status=status)
+    return render(request, "error.html", {"title": title, "message": message}, status=status)
+
+
+class RefusalMiddleware(MiddlewareMixin):
+    """Shows a service's refusal, so that a view needs no try block unless it has a form to keep."""
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if not isinstance(error, EnrefError):
+            return None
+        came_from = request.headers.get("Referer", "")
+        from_our_page = url_has_allowed_host_and_scheme(came_from, request.get_host())
+        if request.method == "POST" and from_our_page and not wants_json(request):
+            messages.error(request, str(error))
+            return redirect(came_from)
+        return error_response(request, 400, "That did not work", str(error))
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if isinstance(exception, RequestDataTooBig):
+        return _bare(request, 413, "Too large", "The request is over the limit of 16 MB.")
+    message = "The request is malformed, or names a host that is not ENREF_PUBLIC_URL."
+    return _bare(request, 400, "Bad request", message)
+
+
+def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return error_response(request, 403, "Not for your role", "Your role does not allow this.")
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    message = "There is nothing at this address, or it belongs to a study that you are not in."
+    return error_response(request, 404, "Not found", message)
+
+
+def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    message = "The page was too old, or cookies are off. Go back, reload it and try again."
+    return error_response(request, 403, "Please try again", message)
+
+
+def locked_out(request: HttpRequest, *_: Any) -> HttpResponse:
+    message = "There were too many failed sign-ins. Try again in 15 minutes."
+    return error_response(request, 429, "Please wait", message)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    message = "The server could not finish that, so it was not saved. Please try again."
+    return _bare(request, 500, "Something went wrong", message)
+
+
+def _bare(request: HttpRequest, status: int, title: str, message: str) -> HttpResponse:
+    """An error that reads no session, since the database or the request may be the cause."""
+    if wants_json(request):
+        return JsonResponse({"error": message}, status=status)
+    page = render_to_string("error.html", {"title": title, "message": message})
+    return HttpResponse(page, status=status)

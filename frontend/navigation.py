@@ -1,0 +1,39 @@
+"""The frame around every page: the study, the person and the tabs that their roles open."""
+
+from typing import Any, NamedTuple
+
+from django.http import HttpRequest
+from django.urls import reverse
+
+from studies.models import Member, Role
+
+
+class Tab(NamedTuple):
+    label: str
+    #: The tab is current on every page under this route's path.
+    route: str
+    role: Role | None = Role.RESEARCHER
+
+
+TABS = [
+    Tab("Home", "studies:home", None),
+    Tab("Scenarios", "scenarios:list", Role.AUTHOR),
+    Tab("People", "studies:people"),
+    Tab("Settings", "studies:settings"),
+]
+
+
+def frame(request: HttpRequest) -> dict[str, Any]:
+    member: Member | None = getattr(request, "member", None)
+    if member is None:
+        return {}
+    links = {
+        tab.label: reverse(tab.route, args=[member.study.slug])
+        for tab in TABS
+        if tab.role is None or member.can_act_as(tab.role)
+    }
+    current = max(
+        (url for url in links.values() if request.path.startswith(url)), key=len, default=""
+    )
+    tabs = [{"label": label, "url": url, "current": url == current} for label, url in links.items()]
+    return {"member": member, "study": member.study, "tabs": tabs}

@@ -1,0 +1,48 @@
+from django.template.defaultfilters import pluralize
+from django.urls import reverse
+
+from frontend.studies.offers import Offer
+from scenarios.models import Scenario
+from scenarios.selectors import scenarios_for
+from studies.models import Member, Work
+from studies.services.admission import obstacle
+
+
+def offers(member: Member) -> list[Offer]:
+    found = []
+    if member.is_researcher:
+        found += _waiting(
+            member,
+            Scenario.Status.PENDING,
+            "Approve scenarios",
+            "Authors wrote them, and workers cannot play them until you agree.",
+        )
+    if member.is_author:
+        found += _waiting(
+            member,
+            Scenario.Status.RETURNED,
+            "Revise your scenarios",
+            "A researcher has asked for changes.",
+        )
+        reason = obstacle(member, Work.SCENARIO)
+        found.append(
+            Offer(
+                "Write a scenario",
+                "Set up a short situation for two people to chat about.",
+                reason or "About two minutes",
+                url="" if reason else reverse("scenarios:write", args=[member.study.slug]),
+                post=False,
+            )
+        )
+    return found
+
+
+def _waiting(member: Member, status: Scenario.Status, title: str, description: str) -> list[Offer]:
+    waiting = scenarios_for(member).filter(status=status)
+    if status == Scenario.Status.RETURNED:
+        waiting = waiting.filter(author=member)
+    if (oldest := waiting.last()) is None:
+        return []
+    count = waiting.count()
+    url = reverse("scenarios:detail", args=[member.study.slug, oldest.pk])
+    return [Offer(title, description, f"{count} scenario{pluralize(count)}", url, post=False)]

@@ -1,0 +1,105 @@
+from django.contrib import messages
+from django.db.models import Count
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from corpus.selectors import chats_by_scenario
+from enref.errors import EnrefError
+from frontend.access import study_view
+from frontend.forms import posted, refusals_on
+from frontend.requests import requested_page, searched
+from frontend.scenarios.forms import DecisionForm, ScenarioForm
+from scenarios import services
+from scenarios.models import Scenario
+from scenarios.selectors import near_duplicates, scenarios_for, search_scenarios
+from studies.models import Member, Role
+
+
+@study_view(Role.AUTHOR)
+def scenario_list(request: HttpRequest, member: Member) -> HttpResponse:
+    theirs = scenarios_for(member)
+    counts = dict(theirs.order_by().values_list("status").annotate(Count("pk")))
+    status = request.GET.get("status", "")
+    shown = theirs.filter(status=status) if status in Scenario.Status.values else theirs
+    page = requested_page(request, search_scenarios(shown, searched(request)), 25)
+    chats = chats_by_scenario(page)
+    context = {
+        "page": page,
+        "rows": [(scenario, chats.get(scenario.pk, 0)) for scenario in page],
+        "status": status,
+        "statuses": [(s, counts[s]) for s in Scenario.Status if s in counts],
+    }
+    return render(request, "scenarios/list.html", context)
+
+
+@study_view(Role.AUTHOR)
+def write(request: HttpRequest, member: Member, scenario_id: int | None = None) -> HttpResponse:
+    scenario = None if scenario_id is None else _scenario(member, scenario_id)
+    initial = ScenarioForm.initial_for(scenario) if scenario else None
+    form = ScenarioForm(posted(request), initial=initial)
+    if form.is_valid():
+        with refusals_on(form):
+            wanted = form.cleaned_data["chats_wanted"]
+            if scenario:
+                saved = services.revise_scenario(
+                    scenario, form.text(), chats_wanted=wanted, by=member
+                )
+            else:
+                saved = services.write_scenario(member, form.text(), chats_wanted=wanted)
+            messages.success(request, "The scenario has been saved.")
+            return redirect("scenarios:detail", member.study.slug, saved.pk)
+    return render(request, "scenarios/write.html", {"form": form, "scenario": scenario})
+
+
+@study_view(Role.AUTHOR)
+@require_POST
+def similar(request: HttpRequest, member: Member) -> HttpResponse:
+    """The warning that appears while an author types."""
+    typed = request.POST
+    names = [typed.get("first_name", "")[:40], typed.get("second_name", "")[:40]]
+    found = near_duplicates(
+        member.study, typed.get("summary", "")[:2000], names, besides=typed.get("key", "")
+    )
+    return render(request, "scenarios/similar.html", {"similar": found})
+
+
+@study_view(Role.AUTHOR)
+def detail(request: HttpRequest, member: Member, scenario_id: int) -> HttpResponse:
+    scenario = _scenario(member, scenario_id)
+    version = scenario.version
+    names = [character.name for character in version.characters]
+    context = {
+        "scenario": scenario,
+        "chats": chats_by_scenario([scenario]).get(scenario.pk, 0),
+        "earlier": scenario.versions.exclude(pk=version.pk).order_by("-number"),
+        "similar": near_duplicates(member.study, version.summary, names, besides=scenario.key),
+    }
+    return render(request, "scenarios/detail.html", context)
+
+
+@study_view(Role.RESEARCHER)
+@require_POST
+def decide(request: HttpRequest, member: Member, scenario_id: int) -> HttpResponse:
+    scenario, form = _scenario(member, scenario_id), DecisionForm(request.POST)
+    if not form.is_valid():
+        raise EnrefError(
+            "Approve, return or retire it, with a comment of at most 2,000 characters."
+        )
+    was_pending = scenario.status == Scenario.Status.PENDING
+    match form.cleaned_data["decision"]:
+        case "approve":
+            services.approve_scenario(scenario, version=form.cleaned_data["version"])
+        case "return":
+            services.return_scenario(scenario, form.cleaned_data["comment"])
+        case "retire":
+            services.retire_scenario(scenario)
+    messages.success(request, f"{scenario.key} is now {scenario.status}.")
+    following = scenarios_for(member).filter(status=Scenario.Status.PENDING).last()
+    if was_pending and following:
+        return redirect("scenarios:detail", member.study.slug, following.pk)
+    return redirect("scenarios:list", member.study.slug)
+
+
+def _scenario(member: Member, scenario_id: int) -> Scenario:
+    return get_object_or_404(scenarios_for(member), pk=scenario_id)

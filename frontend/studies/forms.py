@@ -1,0 +1,71 @@
+from django import forms
+from django.utils.text import slugify
+
+from frontend.forms import CommaListField, SettingsForm
+from studies.models import Role, Study
+from studies.services.studies import MAX_ENTITY_TYPES
+
+ROLE_HELP = {
+    Role.RESEARCHER: "Runs the study, sees everything and makes releases",
+    Role.AUTHOR: "Writes scenarios",
+    Role.WORKER: "Chats and annotates",
+    Role.REVIEWER: "Rates chats and checks their annotation",
+}
+
+
+class NewStudyForm(forms.Form):
+    name = forms.CharField(max_length=120, widget=forms.TextInput({"autofocus": True}))
+    slug = forms.SlugField(
+        label="Short name",
+        max_length=60,
+        required=False,
+        help_text="For links and commands. Leave it empty to have one made from the name.",
+    )
+
+    def clean_slug(self) -> str:
+        made = slugify(self.cleaned_data.get("name", ""))[:60] or "study"
+        return str(self.cleaned_data["slug"]).lower() or made
+
+
+class GeneralForm(SettingsForm):
+    title = "General"
+
+    entity_types = CommaListField(
+        max_length=8000,
+        help_text="Separated by commas. A type that you take away stays in earlier annotations.",
+    )
+
+    class Meta:
+        model = Study
+        fields = ["name", "description", "language", "entity_types", "lease_minutes"]
+        widgets = {"description": forms.Textarea({"rows": 3})}
+
+    def clean_entity_types(self) -> list[str]:
+        types: list[str] = self.cleaned_data["entity_types"]
+        if not 1 <= len(types) <= MAX_ENTITY_TYPES:
+            raise forms.ValidationError(f"Give between 1 and {MAX_ENTITY_TYPES} types.")
+        return types
+
+
+class StateForm(forms.Form):
+    state = forms.TypedChoiceField(choices=Study.State.choices, coerce=Study.State)
+
+
+class InvitationForm(forms.Form):
+    role = forms.TypedChoiceField(
+        choices=[(role, f"{role.label}: {text.lower()}") for role, text in ROLE_HELP.items()],
+        coerce=Role,
+        initial=Role.WORKER,
+    )
+    uses = forms.IntegerField(label="People who may use it", initial=1, min_value=1, max_value=5000)
+    days = forms.IntegerField(label="Days until it expires", initial=7, min_value=1, max_value=90)
+
+
+class RolesForm(forms.Form):
+    roles = forms.TypedMultipleChoiceField(
+        choices=[(role, f"{role.label}: {text.lower()}") for role, text in ROLE_HELP.items()],
+        coerce=Role,
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text="With no role, they lose access to the study. Their work and pay stay.",
+    )

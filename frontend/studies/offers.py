@@ -1,0 +1,35 @@
+"""What the home page offers a person to do. Each area of the site says what it has."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from django.utils.module_loading import import_string
+
+from studies.models import Member
+
+#: Functions from a member to a list of offers, most pressing first.
+SOURCES = [
+    "frontend.scenarios.offers.offers",
+]
+
+
+@dataclass(frozen=True)
+class Offer:
+    title: str
+    #: One sentence on what the work is.
+    description: str
+    #: How much waits, such as "3 chats", or why there is nothing to start.
+    status: str
+    #: Where the button leads. Empty if there is nothing to start now.
+    url: str = ""
+    button: str = "Start"
+    #: A button that claims something must POST.
+    post: bool = True
+    #: Begun work comes before all else.
+    in_progress: bool = False
+
+
+def offers_for(member: Member) -> list[Offer]:
+    sources: list[Callable[[Member], list[Offer]]] = [import_string(name) for name in SOURCES]
+    offers = [offer for source in sources for offer in source(member)]
+    return sorted(offers, key=lambda offer: (not offer.in_progress, not offer.url))

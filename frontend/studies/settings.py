@@ -1,0 +1,30 @@
+"""A study's settings, with one section for each area of the site."""
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.module_loading import import_string
+
+from frontend.access import study_view
+from frontend.forms import SettingsForm, posted, refusals_on
+from studies.models import Member, Role
+
+#: Each section's name in its URL, and its `SettingsForm`.
+SECTIONS = {
+    "general": "frontend.studies.forms.GeneralForm",
+}
+
+
+@study_view(Role.RESEARCHER)
+def section(request: HttpRequest, member: Member, name: str = "general") -> HttpResponse:
+    if name not in SECTIONS:
+        raise Http404
+    forms: dict[str, type[SettingsForm]] = {n: import_string(p) for n, p in SECTIONS.items()}
+    form = forms[name](member.study, posted(request))
+    if form.is_valid():
+        with refusals_on(form):
+            form.save()
+            messages.success(request, "The settings have been saved.")
+            return redirect("studies:settings", member.study.slug, name)
+    titles = {name: form_class.title for name, form_class in forms.items()}
+    return render(request, "studies/settings.html", {"form": form, "titles": titles, "name": name})

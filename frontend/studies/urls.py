@@ -1,0 +1,15 @@
+from django.urls import path
+
+from frontend.studies import people, settings, views
+
+app_name = "studies"
+
+urlpatterns = [
+    path("", views.home, name="home"),
+    path("state/", views.set_state, name="set_state"),
+    path("people/", people.people, name="people"),
+    path("people/<int:member_id>/roles/", people.roles, name="roles"),
+    path("people/invitations/<int:invitation_id>/revoke/", people.revoke, name="revoke"),
+    path("settings/", settings.section, name="settings"),
+    path("settings/<slug:name>/", settings.section, name="settings"),
+]

@@ -1,0 +1,59 @@
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from corpus.selectors import count_by_status
+from enref.errors import EnrefError
+from frontend.access import account_view, study_view
+from frontend.forms import posted, refusals_on
+from frontend.studies.forms import NewStudyForm, StateForm
+from frontend.studies.offers import offers_for
+from scenarios.selectors import approved_scenarios
+from studies.models import Member, Role, User
+from studies.selectors import may_create_study, studies_of
+from studies.services import studies
+
+
+@account_view
+def study_list(request: HttpRequest, user: User) -> HttpResponse:
+    theirs, may_create = list(studies_of(user)), may_create_study(user)
+    if len(theirs) == 1 and not may_create:
+        return redirect("studies:home", theirs[0].slug)
+    return render(request, "studies/list.html", {"studies": theirs, "may_create": may_create})
+
+
+@account_view
+def new_study(request: HttpRequest, user: User) -> HttpResponse:
+    if not may_create_study(user):
+        raise PermissionDenied
+    form = NewStudyForm(posted(request))
+    if form.is_valid():
+        with refusals_on(form):
+            return redirect("studies:home", studies.create_study(**form.cleaned_data, by=user).slug)
+    return render(request, "studies/new.html", {"form": form})
+
+
+@study_view()
+def home(request: HttpRequest, member: Member) -> HttpResponse:
+    context: dict[str, object] = {"offers": offers_for(member)}
+    if member.is_researcher:
+        study = member.study
+        context |= {
+            "has_scenarios": approved_scenarios(study).exists(),
+            "has_workers": study.members.filter(is_worker=True).exists(),
+            "has_chats": any(count_by_status(study).values()),
+        }
+    return render(request, "studies/home.html", context)
+
+
+@study_view(Role.RESEARCHER)
+@require_POST
+def set_state(request: HttpRequest, member: Member) -> HttpResponse:
+    form = StateForm(request.POST)
+    if not form.is_valid():
+        raise EnrefError("A study is open, paused or closed.")
+    studies.set_state(member.study, form.cleaned_data["state"])
+    messages.success(request, f"The study is now {member.study.state}.")
+    return redirect("studies:home", member.study.slug)

@@ -1,0 +1,15 @@
+from django.urls import include, path
+
+from frontend.studies.views import new_study, study_list
+
+in_a_study = [
+    path("", include("frontend.studies.urls")),
+    path("scenarios/", include("frontend.scenarios.urls")),
+]
+
+urlpatterns = [
+    path("", study_list, name="home"),
+    path("new-study/", new_study, name="new_study"),
+    path("", include("frontend.accounts.urls")),
+    path("s/<slug:slug>/", include(in_a_study)),
+]

@@ -1,0 +1,10 @@
+#!/usr/bin/env python
+"""Django's own commands, on the same settings as `enref`."""
+
+import os
+
+from django.core.management import execute_from_command_line
+
+if __name__ == "__main__":
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "server.settings")
+    execute_from_command_line()

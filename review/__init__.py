@@ -1,0 +1,1 @@
+"""Ratings, send-back, agreement and worker quality."""

@@ -1,0 +1,95 @@
+from typing import NamedTuple, cast
+
+from django.core.validators import MaxLengthValidator, MaxValueValidator, MinValueValidator
+from django.db import models
+
+from enref.conversation import Gender
+from studies.models import Member, Study
+
+
+class RoleGender(models.TextChoices):
+    FEMALE = "female"
+    MALE = "male"
+    UNKNOWN = "unknown", "Not stated"
+
+
+class Character(NamedTuple):
+    """One of a scenario's two roles."""
+
+    name: str
+    gender: Gender
+    #: Seen only by the worker who plays the role.
+    notes: str = ""
+
+
+class Scenario(models.Model):
+    class Status(models.TextChoices):
+        PENDING = "pending", "Awaiting approval"
+        APPROVED = "approved"
+        RETURNED = "returned"
+        RETIRED = "retired"
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="scenarios")
+    #: The scenario's name in conversation IDs and releases.
+    key = models.CharField(max_length=60)
+    author = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="scenarios")
+    status = models.CharField(max_length=10, choices=Status, default=Status.PENDING)
+    return_comment = models.TextField(blank=True)
+    chats_wanted = models.PositiveIntegerField(
+        default=3, validators=[MinValueValidator(1), MaxValueValidator(1000)]
+    )
+    #: Null only inside the transaction that creates the scenario.
+    latest = models.OneToOneField("ScenarioVersion", models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "key"], name="distinct_scenarios")]
+
+    def __str__(self) -> str:
+        return self.key
+
+    @property
+    def version(self) -> "ScenarioVersion":
+        """The latest version. Select it with `select_related("latest")`."""
+        assert self.latest is not None
+        return self.latest
+
+
+class ScenarioVersion(models.Model):
+    """A scenario's words at one time. It never changes, so a chat keeps what it was played from."""
+
+    scenario = models.ForeignKey(Scenario, models.CASCADE, related_name="versions")
+    number = models.PositiveIntegerField()
+    summary = models.TextField(max_length=2000, validators=[MaxLengthValidator(2000)])
+    first_name = models.CharField(max_length=40)
+    first_gender = models.CharField(max_length=10, choices=RoleGender)
+    first_notes = models.TextField(
+        max_length=1000, validators=[MaxLengthValidator(1000)], blank=True
+    )
+    second_name = models.CharField(max_length=40)
+    second_gender = models.CharField(max_length=10, choices=RoleGender)
+    second_notes = models.TextField(
+        max_length=1000, validators=[MaxLengthValidator(1000)], blank=True
+    )
+    topics = models.JSONField(default=list, blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["scenario", "number"], name="distinct_versions")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.scenario}, version {self.number}"
+
+    @property
+    def characters(self) -> tuple[Character, Character]:
+        return (
+            Character(self.first_name, cast(Gender, self.first_gender), self.first_notes),
+            Character(self.second_name, cast(Gender, self.second_gender), self.second_notes),
+        )
+
+    @property
+    def full_text(self) -> str:
+        """All that the two writers saw between them."""
+        return "\n".join(filter(None, (self.summary, self.first_notes, self.second_notes)))

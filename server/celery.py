@@ -1,0 +1,31 @@
+"""The Celery app. Its one task takes a job's ID: everything else about a job is in its row."""
+
+from celery import Celery
+from django.conf import settings
+from django.db import connections
+
+from studies.services import job_runner
+
+app = Celery("enref")
+app.conf.update(
+    broker_url=settings.REDIS_URL or f"sqla+sqlite:///{settings.ENREF_HOME / 'broker.sqlite3'}",
+    broker_transport_options={} if settings.REDIS_URL else {"polling_interval": 0.2},
+    broker_connection_retry_on_startup=True,
+    broker_connection_max_retries=None,
+    task_default_queue="enref",
+    task_ignore_result=True,
+    task_publish_retry=False,
+    worker_enable_remote_control=False,
+    worker_hijack_root_logger=False,
+    worker_prefetch_multiplier=1,
+)
+
+
+def _run_job(job_id: int) -> None:
+    try:
+        job_runner.run(job_id)
+    finally:
+        connections.close_all()
+
+
+run_job = app.task(name="enref.run_job")(_run_job)

@@ -1,0 +1,75 @@
+"""The settings that come from the environment, read and checked in one place."""
+
+import secrets
+from pathlib import Path
+from typing import Any
+from urllib.parse import SplitResult, urlsplit
+
+import environ
+import platformdirs
+from django.core.exceptions import ImproperlyConfigured
+from filelock import FileLock
+
+env = environ.Env()
+
+
+def data_folder() -> Path:
+    home = Path(env.str("ENREF_HOME", "") or platformdirs.user_data_dir("enref"))
+    home = home.expanduser().resolve()
+    home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return home
+
+
+def secret_key(home: Path) -> str:
+    """ENREF_SECRET_KEY, or a key made on the first start and kept in the data folder."""
+    if key := env.str("ENREF_SECRET_KEY", ""):
+        return str(key)
+    path = home / "secret_key"
+    with FileLock(home / "secret_key.lock"):
+        if not path.exists() or not path.stat().st_size:
+            path.touch(mode=0o600)
+            path.write_text(secrets.token_urlsafe(50))
+        return path.read_text().strip()
+
+
+def public_url() -> SplitResult | None:
+    if not (text := env.str("ENREF_PUBLIC_URL", "").strip()):
+        return None
+    url = urlsplit(text.rstrip("/").lower())
+    if url.scheme not in {"http", "https"} or not url.hostname or url.path or url.query:
+        raise ImproperlyConfigured(
+            f"ENREF_PUBLIC_URL is {text!r}. It must be a scheme and a host with no path, "
+            "such as https://enref.example.org."
+        )
+    return url
+
+
+def database(home: Path) -> dict[str, Any]:
+    url = env.str("DATABASE_URL", "")
+    if not url:
+        config = {"ENGINE": "django.db.backends.sqlite3", "NAME": home / "enref.sqlite3"}
+    elif url.startswith(("postgres://", "postgresql://", "sqlite://")):
+        config = env.db_url_config(url)
+    else:
+        raise ImproperlyConfigured("DATABASE_URL must start with postgresql:// or sqlite://.")
+
+    options: dict[str, Any] = {"connect_timeout": 5}
+    if "sqlite" in str(config["ENGINE"]):
+        options = {
+            # A transaction takes the write lock at once, so writers queue and none fails midway.
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 30,
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        }
+    return config | {
+        "OPTIONS": options | dict[str, Any](config.get("OPTIONS", {})),  # type: ignore[arg-type]
+        "CONN_MAX_AGE": None,
+        "CONN_HEALTH_CHECKS": True,
+    }
+
+
+def redis_url() -> str:
+    url: str = env.str("REDIS_URL", "")
+    if url and not url.startswith(("redis://", "rediss://")):
+        raise ImproperlyConfigured("REDIS_URL must start with redis:// or rediss://.")
+    return url

@@ -1,0 +1,33 @@
+"""The web process: pages, the API and chat sockets."""
+
+import errno
+import socket
+
+from enref.errors import EnrefError
+
+
+def listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family, backlog=2048)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise EnrefError(f"Port {port} is in use. Choose another with --port.") from error
+        raise EnrefError(f"Cannot listen on {host}, port {port}: {error.strerror}.") from error
+    # Accepted sockets inherit this. Without it a reply can wait 40 ms for an acknowledgement.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def run_web(listener: socket.socket) -> None:
+    import uvicorn
+
+    config = uvicorn.Config(
+        "server.asgi:application",
+        lifespan="off",
+        log_config=None,
+        access_log=False,  # Paths hold one-time tokens.
+        server_header=False,
+        timeout_graceful_shutdown=3,
+    )
+    uvicorn.Server(config).run(sockets=[listener])

@@ -1,0 +1,156 @@
+"""Django's settings. What a user may change comes from the environment: see docs/hosting.md."""
+
+from server import environment
+from server.environment import env
+
+ENREF_HOME = environment.data_folder()
+REDIS_URL = environment.redis_url()
+#: Set by `enref serve --demo` for its own processes.
+DEMO = env.bool("ENREF_DEMO", False)
+
+DEBUG = False
+SECRET_KEY = environment.secret_key(ENREF_HOME)
+
+# Where the site is reached
+
+_public = environment.public_url()
+PUBLIC_URL = _public.geturl() if _public else ""
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+if _public:
+    ALLOWED_HOSTS.append(str(_public.hostname))
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
+
+# Apps
+
+INSTALLED_APPS = [
+    "studies",
+    "scenarios",
+    "corpus",
+    "collector",
+    "annotation",
+    "review",
+    "mlassist",
+    "releases",
+    "frontend",
+    "axes",
+    "django_htmx",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django.forms",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "frontend.errors.RefusalMiddleware",
+    "axes.middleware.AxesMiddleware",
+]
+
+ROOT_URLCONF = "server.urls"
+
+# Storage
+
+DATABASES = {"default": environment.database(ENREF_HOME)}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+MEDIA_ROOT = ENREF_HOME / "files"
+DATA_UPLOAD_MAX_MEMORY_SIZE = 16 * 2**20
+
+# Pages
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "frontend.navigation.frame",
+            ],
+            "builtins": [
+                "django.templatetags.static",
+                "django.contrib.humanize.templatetags.humanize",
+            ],
+        },
+    }
+]
+FORM_RENDERER = "frontend.forms.Renderer"
+MESSAGE_TAGS = {20: "info", 25: "good", 30: "warn", 40: "bad"}
+LANGUAGE_CODE = "en-gb"
+USE_I18N = False
+TIME_ZONE = "UTC"
+
+STATIC_URL = "/static/"
+# Served from the installed packages, so there is no collectstatic step. Browsers revalidate each
+# file, so an upgrade never mixes old modules with new ones.
+WHITENOISE_USE_FINDERS = True
+WHITENOISE_MAX_AGE = 0
+
+# Signing in
+
+AUTH_USER_MODEL = "studies.User"
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "django.contrib.auth.backends.ModelBackend",
+]
+AUTH_PASSWORD_VALIDATORS = [
+    {
+        "NAME": "django.contrib.auth.password_validation.MinimumLengthValidator",
+        "OPTIONS": {"min_length": 10},
+    },
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+LOGIN_URL = "accounts:sign_in"
+LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "home"
+SESSION_COOKIE_NAME = "enref_session"
+CSRF_COOKIE_NAME = "enref_csrf"
+CSRF_FAILURE_VIEW = "frontend.errors.stale_form"
+
+AXES_FAILURE_LIMIT = 10
+AXES_COOLOFF_TIME = 0.25  # hours
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_LOCKOUT_CALLABLE = "frontend.errors.locked_out"
+AXES_USERNAME_CALLABLE = "frontend.accounts.forms.attempted_username"
+AXES_RESET_ON_SUCCESS = True
+AXES_DISABLE_ACCESS_LOG = True
+
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": ["'self'"],
+        "img-src": ["'self'", "data:"],
+        "base-uri": ["'none'"],
+        "object-src": ["'none'"],
+        "form-action": ["'self'"],
+        "frame-ancestors": ["'none'"],
+    }
+}
+
+# Logs
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        # Their warnings hold paths and typed names, and a path may hold a token.
+        "django.request": {"level": "ERROR"},
+        "django.security.csrf": {"level": "ERROR"},
+        "axes": {"level": "ERROR"},
+    },
+}

@@ -1,0 +1,1 @@
+"""People and studies: accounts, roles, consent, qualifications, pay and background jobs."""

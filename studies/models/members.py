@@ -1,0 +1,69 @@
+from django.db import models
+
+from studies.models.accounts import User
+from studies.models.study import Study
+
+
+class Role(models.TextChoices):
+    RESEARCHER = "researcher"
+    AUTHOR = "author"
+    WORKER = "worker"
+    REVIEWER = "reviewer"
+
+
+class Member(models.Model):
+    """A person in one study. Work points here, so it outlives the account and never names it."""
+
+    class Standing(models.TextChoices):
+        NORMAL = "normal"
+        TRUSTED = "trusted"
+        PAUSED = "paused"
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="members")
+    #: None once the person has been erased.
+    user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="memberships")
+    pseudonym = models.CharField(max_length=20)
+    is_researcher = models.BooleanField(default=False)
+    is_author = models.BooleanField(default=False)
+    is_worker = models.BooleanField(default=False)
+    is_reviewer = models.BooleanField(default=False)
+    standing = models.CharField(max_length=10, choices=Standing, default=Standing.NORMAL)
+    standing_reason = models.TextField(blank=True)
+    joined_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["study", "user"], name="one_member_per_account"),
+            models.UniqueConstraint(fields=["study", "pseudonym"], name="distinct_pseudonyms"),
+        ]
+
+    def __str__(self) -> str:
+        return self.pseudonym
+
+    @property
+    def name(self) -> str:
+        """What the study's staff call this person. Releases and workers never see it."""
+        return self.user.username if self.user and self.user.has_usable_password() else str(self)
+
+    @property
+    def roles(self) -> list[Role]:
+        return [role for role in Role if getattr(self, f"is_{role}")]
+
+    def can_act_as(self, *roles: Role) -> bool:
+        """Whether any of the roles is open to them. A researcher may also write and review."""
+        held = {*self.roles, *((Role.AUTHOR, Role.REVIEWER) if self.is_researcher else ())}
+        return not held.isdisjoint(roles)
+
+
+class Invitation(models.Model):
+    """A link that gives a role in a study. Only the hash of its token is kept."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="invitations")
+    role = models.CharField(max_length=10, choices=Role)
+    token_hash = models.CharField(max_length=64, unique=True)
+    uses_left = models.PositiveIntegerField()
+    expires_at = models.DateTimeField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"Invitation as {self.role}"

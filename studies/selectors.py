@@ -1,0 +1,51 @@
+"""Reading studies and their people."""
+
+from django.conf import settings
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from studies.models import Invitation, Member, Study, User
+
+_HAS_A_ROLE = Q(is_researcher=True) | Q(is_author=True) | Q(is_worker=True) | Q(is_reviewer=True)
+
+
+def studies_of(user: User) -> QuerySet[Study]:
+    studies = Study.objects.order_by("name", "pk")
+    if not settings.DEMO:
+        studies = studies.filter(is_demo=False)
+    if user.is_owner:
+        return studies
+    return studies.filter(pk__in=user.memberships.filter(_HAS_A_ROLE).values("study"))
+
+
+def find_member(user: User, slug: str) -> Member | None:
+    """The person's place in a study, if they have any role there."""
+    try:
+        member = user.memberships.select_related("study").get(study__slug=slug)
+    except Member.DoesNotExist:
+        return None
+    return member if member.roles and (settings.DEMO or not member.study.is_demo) else None
+
+
+def may_create_study(user: User) -> bool:
+    return (
+        user.is_owner or user.memberships.filter(is_researcher=True, study__is_demo=False).exists()
+    )
+
+
+def live_invitations(study: Study) -> QuerySet[Invitation]:
+    return study.invitations.filter(uses_left__gt=0, expires_at__gt=timezone.now()).order_by("-pk")
+
+
+def accounts_with_passwords() -> QuerySet[User]:
+    """Crowd workers and demo accounts have none."""
+    return User.objects.exclude(password__startswith=UNUSABLE_PASSWORD_PREFIX).order_by("username")
+
+
+def people_of(study: Study, search: str = "") -> QuerySet[Member]:
+    """Staff first, then workers, each in the order that they joined."""
+    people = study.members.select_related("user")
+    if search:
+        people = people.filter(Q(user__username__icontains=search) | Q(pseudonym__icontains=search))
+    return people.order_by("-is_researcher", "-is_reviewer", "-is_author", "pk")

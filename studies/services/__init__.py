@@ -1,0 +1,1 @@
+"""Every write to people, studies, pay and jobs."""

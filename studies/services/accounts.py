@@ -1,0 +1,80 @@
+"""Accounts, and the one-time links that stand in for a mail server."""
+
+from datetime import timedelta
+
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+
+from enref.errors import EnrefError
+from studies.models import AccessLink, User
+from studies.tokens import hash_token, new_token
+
+LINK_LIFETIME = timedelta(days=2)
+DEAD_LINK = "This link has expired or has been used. Ask for a new one."
+
+
+def create_account(username: str, password: str | None, **flags: bool) -> User:
+    """With no password, the account can be entered only by a link."""
+    user = User(username=User.normalize_username(username), **flags)
+    user.set_password(password)
+    try:
+        with transaction.atomic():
+            user.save()
+    except IntegrityError as error:
+        raise EnrefError("That name is taken.") from error
+    return user
+
+
+def issue_owner_link() -> str | None:
+    """The token that creates the owner, or None if the site has one."""
+    if User.objects.filter(is_owner=True).exists():
+        return None
+    return issue_link(AccessLink.Purpose.CLAIM_SITE, None)
+
+
+@transaction.atomic
+def claim_site(token: str, username: str, password: str) -> User:
+    spend_link(token, AccessLink.Purpose.CLAIM_SITE)
+    AccessLink.objects.filter(purpose=AccessLink.Purpose.CLAIM_SITE).delete()
+    return create_account(username, password, is_owner=True)
+
+
+def issue_reset_link(user: User) -> str:
+    AccessLink.objects.filter(purpose=AccessLink.Purpose.RESET_PASSWORD, user=user).delete()
+    return issue_link(AccessLink.Purpose.RESET_PASSWORD, user)
+
+
+@transaction.atomic
+def reset_password(token: str, password: str) -> User:
+    """Changing the password also ends the account's sign-ins everywhere."""
+    user = spend_link(token, AccessLink.Purpose.RESET_PASSWORD).user
+    assert user is not None
+    user.set_password(password)
+    user.save(update_fields=["password"])
+    return user
+
+
+def issue_link(purpose: AccessLink.Purpose, user: User | None) -> str:
+    token = new_token()
+    expires_at = timezone.now() + LINK_LIFETIME
+    AccessLink.objects.create(
+        purpose=purpose, user=user, token_hash=hash_token(token), expires_at=expires_at
+    )
+    return token
+
+
+def live_link(token: str, purpose: AccessLink.Purpose) -> AccessLink:
+    link = AccessLink.objects.filter(
+        token_hash=hash_token(token), purpose=purpose, expires_at__gt=timezone.now()
+    ).first()
+    if link is None:
+        raise EnrefError(DEAD_LINK)
+    return link
+
+
+def spend_link(token: str, purpose: AccessLink.Purpose) -> AccessLink:
+    link = live_link(token, purpose)
+    deleted, _ = AccessLink.objects.filter(pk=link.pk).delete()
+    if not deleted:
+        raise EnrefError(DEAD_LINK)
+    return link

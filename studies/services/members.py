@@ -1,0 +1,100 @@
+"""Who is in a study, and as what."""
+
+import secrets
+from collections.abc import Collection
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+
+from enref.errors import EnrefError
+from studies.locking import locked
+from studies.models import Invitation, Member, Role, Study, User
+from studies.selectors import find_member, studies_of
+from studies.services.accounts import DEAD_LINK, create_account
+from studies.tokens import hash_token, new_token
+
+
+def add_member(study: Study, user: User, *roles: Role) -> Member:
+    """Add the roles to any that the person already has there."""
+    if user.is_demo and not study.is_demo:
+        raise EnrefError("A demo account cannot join another study. Sign out first.")
+    flags = {f"is_{role}": True for role in roles}
+    member, _ = Member.objects.update_or_create(
+        study=study, user=user, defaults=flags, create_defaults=flags | {"pseudonym": _pseudonym()}
+    )
+    return member
+
+
+def enter_study(user: User, slug: str) -> Member | None:
+    """The person's place in a study, or None. The owner becomes a researcher on first entering."""
+    member = find_member(user, slug)
+    if user.is_owner and not (member and member.is_researcher):
+        study = studies_of(user).filter(slug=slug).first()
+        return add_member(study, user, Role.RESEARCHER) if study else None
+    return member
+
+
+def set_roles(member: Member, roles: Collection[Role], *, by: Member) -> None:
+    """With no roles a person loses all access. Their work and pay stay."""
+    if member == by and Role.RESEARCHER not in roles:
+        raise EnrefError("You cannot take away your own researcher role. Ask another researcher.")
+    for role in Role:
+        setattr(member, f"is_{role}", role in roles)
+    member.save(update_fields=[f"is_{role}" for role in Role])
+
+
+def set_standing(member: Member, standing: Member.Standing, reason: str) -> None:
+    member.standing, member.standing_reason = standing, reason
+    member.save(update_fields=["standing", "standing_reason"])
+
+
+def invite(study: Study, role: Role, *, uses: int = 1, days: int = 7) -> str:
+    """Returns the link's token, which cannot be shown again."""
+    if study.is_demo:
+        raise EnrefError("The demo takes no invitations. Create a study of your own for that.")
+    token = new_token()
+    expires_at = timezone.now() + timedelta(days=days)
+    study.invitations.create(
+        role=role, token_hash=hash_token(token), uses_left=uses, expires_at=expires_at
+    )
+    return token
+
+
+def revoke(invitation: Invitation) -> None:
+    invitation.delete()
+
+
+def live_invitation(token: str) -> Invitation:
+    invitation = Invitation.objects.filter(
+        token_hash=hash_token(token), uses_left__gt=0, expires_at__gt=timezone.now()
+    ).first()
+    if invitation is None:
+        raise EnrefError(DEAD_LINK)
+    return invitation
+
+
+@transaction.atomic
+def accept_invitation(token: str, user: User) -> Member:
+    invitation = live_invitation(token)
+    study, role = locked(invitation.study), Role(invitation.role)
+    if not (user.has_usable_password() or user.is_demo):
+        # Such an account is opened by a crowd platform's link, which must give no other role.
+        raise EnrefError("This account came from a crowd platform. Sign out to use an invitation.")
+    if not study.members.filter(user=user, **{f"is_{role}": True}).exists():
+        usable = Invitation.objects.filter(pk=invitation.pk, uses_left__gt=0)
+        if not usable.update(uses_left=F("uses_left") - 1):
+            raise EnrefError(DEAD_LINK)
+    return add_member(study, user, role)
+
+
+@transaction.atomic
+def join_with_new_account(token: str, username: str, password: str) -> User:
+    user = create_account(username, password)
+    accept_invitation(token, user)
+    return user
+
+
+def _pseudonym() -> str:
+    return "P-" + "".join(secrets.choice("23456789ABCDEFGHJKMNPQRSTVWXYZ") for _ in range(7))

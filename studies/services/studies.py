@@ -1,0 +1,52 @@
+"""Creating a study, and changing what holds for all of it."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import IntegrityError, transaction
+
+from enref.errors import EnrefError
+from studies.locking import locked
+from studies.models import Role, Study, User
+from studies.selectors import may_create_study
+from studies.services.members import add_member
+
+MAX_ENTITY_TYPES = 200
+
+
+@transaction.atomic
+def create_study(slug: str, name: str = "", *, by: User | None = None, **fields: Any) -> Study:
+    """`by` becomes its researcher. A study made on the command line has only the owner."""
+    if by and not may_create_study(by):
+        raise EnrefError("Only the owner and researchers can create a study.")
+    study = Study(slug=slug, name=name or slug, **fields)
+    try:
+        study.clean_fields()
+        study.save()
+    except ValidationError as error:
+        field, messages = next(iter(error.message_dict.items()))
+        raise EnrefError(f"The study's {field} cannot be used. {messages[0]}") from error
+    except IntegrityError as error:
+        raise EnrefError(f"There is already a study with the short name {slug!r}.") from error
+    if by:
+        add_member(study, by, Role.RESEARCHER)
+    return study
+
+
+@transaction.atomic
+def add_entity_types(study: Study, types: Iterable[str]) -> list[str]:
+    """Returns the types that were new."""
+    known = locked(study).entity_types
+    added = [name for name in dict.fromkeys(types) if name not in known]
+    if len(known) + len(added) > MAX_ENTITY_TYPES:
+        raise EnrefError(f"A study can have at most {MAX_ENTITY_TYPES} entity types.")
+    study.entity_types = [*known, *added]
+    study.save(update_fields=["entity_types"])
+    return added
+
+
+def set_state(study: Study, state: Study.State) -> None:
+    """Pausing or closing stops new tasks. Work in hand can still be finished, and is paid."""
+    study.state = state
+    study.save(update_fields=["state"])

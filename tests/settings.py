@@ -1,0 +1,26 @@
+"""The product's settings, on a data folder and a database that belong to this test run."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+os.environ["ENREF_HOME"] = tempfile.mkdtemp(prefix="enref-tests-")
+os.environ.pop("ENREF_PUBLIC_URL", None)
+atexit.register(shutil.rmtree, os.environ["ENREF_HOME"], ignore_errors=True)
+# Playwright keeps an event loop in the thread where tests also use the database.
+os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
+
+from server.settings import *  # noqa: E402, F403
+from server.settings import DATABASES, ENREF_HOME  # noqa: E402
+
+# A file, not memory, so that threads and a real server can share it.
+if "sqlite" in DATABASES["default"]["ENGINE"]:
+    DATABASES["default"]["TEST"] = {"NAME": str(ENREF_HOME / "test.sqlite3")}
+else:
+    DATABASES["default"]["TEST"] = {"NAME": f"test_enref_{os.getpid()}"}
+
+PASSWORD_HASHERS = [
+    "django.contrib.auth.hashers.MD5PasswordHasher",
+    "django.contrib.auth.hashers.PBKDF2PasswordHasher",
+]

@@ -13,6 +13,11 @@ _ENCODER = msgspec.json.Encoder()
 _DECODER = msgspec.json.Decoder(Conversation)
 
 
+def digest_of(conversation: Conversation) -> str:
+    """The SHA-256 of the conversation's JSON."""
+    return hashlib.sha256(_ENCODER.encode(conversation)).hexdigest()
+
+
 class Spool:
     def __init__(self) -> None:
         self._file = tempfile.TemporaryFile()  # noqa: SIM115
@@ -28,7 +33,7 @@ class Spool:
         return len(self._ends) - 1
 
     def add(self, conversation: Conversation) -> str:
-        """Returns the SHA-256 of the conversation's JSON."""
+        """Returns its `digest_of`."""
         encoded = _ENCODER.encode(conversation)
         self._file.seek(self._ends[-1])
         self._ends.append(self._ends[-1] + self._file.write(encoded))

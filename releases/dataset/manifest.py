@@ -1,7 +1,7 @@
 """manifest.json: all that is needed to check a release, or to make it again."""
 
 import hashlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Self
 
@@ -73,7 +73,7 @@ class Manifest(msgspec.Struct, kw_only=True):
     counts: dict[Split, Counts]
     files: dict[str, FileFacts]
     #: For each format, how many of each thing it could not hold.
-    losses: Mapping[str, Mapping[str, int]]
+    losses: dict[str, dict[str, int]]
     #: How many findings each check had.
     audit: dict[str, int]
     #: Leaks that the release holds, and conversations that were left out to remove one.

@@ -6,6 +6,7 @@ import msgspec
 
 from enref.errors import EnrefError
 from enref.formats import WRITABLE
+from enref.lines import NOT_TEXT
 from enref.splits import EVAL_SHARE, check_shares
 
 MAX_COPIES = 100
@@ -53,6 +54,10 @@ class Options(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
     def check(self) -> None:
         if not self.formats or not set(self.formats) <= set(WRITABLE):
             raise EnrefError(f"Choose one or more formats from {', '.join(WRITABLE)}.")
+        if len(set(self.formats)) < len(self.formats):
+            raise EnrefError("A format is named twice.")
+        if NOT_TEXT.search("".join((self.names, self.authors, *self.topics))):
+            raise EnrefError("An option holds a NUL character or something else that is not text.")
         check_shares(self.eval_share, self.dev_share)
         if not 0 <= self.augment <= MAX_COPIES:
             raise EnrefError(f"A conversation can have from 0 to {MAX_COPIES} copies.")

@@ -26,6 +26,10 @@ from releases.spool import Spool
 Progress = Callable[[int, int, str], None]
 
 
+def unreported(done: int, total: int, message: str) -> None:
+    """The `Progress` of work that nobody watches."""
+
+
 class Contents(NamedTuple):
     """Everything that decides a release's bytes."""
 

@@ -1,0 +1,88 @@
+"""What an import found and what a release holds, in the shape that their pages show."""
+
+from typing import Self
+
+import msgspec
+
+from enref.checks.summary import counted
+from enref.conversation import Conversation, Split
+from releases.dataset.manifest import Changes, Counts, FileFacts, Manifest
+
+#: How many of a long list a page shows. The manifest has them all.
+EXAMPLES = 20
+
+
+class CheckCount(msgspec.Struct):
+    check: str
+    count: int
+    example: str
+
+
+class ImportReport(msgspec.Struct, kw_only=True):
+    """The counts are of new conversations. The skipped ones are apart."""
+
+    annotated: int = 0
+    raw: int = 0
+    turns: int = 0
+    references: int = 0
+    splits: dict[Split, int] = {}
+    skipped: int = 0
+    renamed: int = 0
+    #: The first few old and new IDs.
+    renamings: list[tuple[str, str]] = []
+    new_types: list[str] = []
+    notes: list[str] = []
+    findings: list[CheckCount] = []
+    sample: list[Conversation] = []
+
+    @property
+    def conversations(self) -> int:
+        return self.annotated + self.raw
+
+    def remarks(self) -> list[str]:
+        """What the researcher might not expect."""
+        remarks = []
+        if self.skipped:
+            remarks.append(
+                f"Skipped {counted(self.skipped, 'conversation')} whose ID and content are "
+                "already there."
+            )
+        if self.renamed:
+            pairs = ", ".join(f"{old} is now {new}" for old, new in self.renamings[:3])
+            remarks.append(
+                f"Renamed {counted(self.renamed, 'conversation')} whose ID a different one has, "
+                f"so both are kept: {pairs}{', and so on' if self.renamed > 3 else ''}."
+            )
+        if self.new_types:
+            remarks.append(f"New entity types for the study: {', '.join(self.new_types)}.")
+        return remarks
+
+
+class ReleaseReport(msgspec.Struct, kw_only=True):
+    """The manifest without its long lists."""
+
+    leak_count: int = 0
+    leaks: list[str] = []
+    dropped: int = 0
+    counts: dict[Split, Counts] = {}
+    files: dict[str, FileFacts] = {}
+    losses: dict[str, dict[str, int]] = {}
+    audit: dict[str, int] = {}
+    changes: Changes | None = None
+
+    @classmethod
+    def of(cls, manifest: Manifest) -> Self:
+        return cls(
+            leak_count=len(manifest.leaks),
+            leaks=manifest.leaks[:EXAMPLES],
+            dropped=len(manifest.dropped),
+            counts=manifest.counts,
+            files=manifest.files,
+            losses=manifest.losses,
+            audit=manifest.audit,
+            changes=manifest.changes,
+        )
+
+    @property
+    def conversations(self) -> int:
+        return sum(counts.conversations for counts in self.counts.values())

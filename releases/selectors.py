@@ -1,0 +1,123 @@
+"""Reading imports, releases and what can go into one."""
+
+import itertools
+import re
+from collections.abc import Iterable, Iterator
+from typing import cast
+
+from django.db.models import Case, QuerySet, When
+
+from annotation.models import Revision
+from corpus.models import Chat, Status
+from enref.conversation import Conversation, Split
+from enref.errors import EnrefError
+from enref.names import NamePool
+from releases.dataset.manifest import Pinned
+from releases.dataset.options import Options
+from releases.dataset.placing import Placed
+from releases.models import Import, NameList, Pin, Release
+from scenarios.models import ScenarioVersion
+from studies.models import Study
+
+#: Each page of a long read is a query of its own, so no read stays open while others write.
+_PAGE = 250
+
+
+def imports_of(study: Study) -> QuerySet[Import]:
+    return study.imports.select_related("job").order_by("-pk")
+
+
+def releases_of(study: Study) -> QuerySet[Release]:
+    return study.releases.select_related("job").order_by("-pk")
+
+
+def published(study: Study) -> QuerySet[Release]:
+    return study.releases.filter(state__in=Release.PUBLISHED).order_by("-pk")
+
+
+def releases_holding(chats: Iterable[Chat] | QuerySet[Chat]) -> QuerySet[Release]:
+    """The releases that hold any of the chats, and are not withdrawn yet."""
+    pinning = Pin.objects.filter(chat__in=chats).values("release")
+    return Release.objects.filter(pk__in=pinning).exclude(state=Release.State.WITHDRAWN)
+
+
+def next_version(study: Study, name: str) -> str:
+    versions = study.releases.filter(name=name).values_list("version", flat=True)
+    majors = (int(match[0]) for version in versions if (match := re.match(r"\d{1,9}", version)))
+    return f"{max(majors, default=0) + 1}.0"
+
+
+def carried_over(study: Study) -> dict[str, str]:
+    """The options that a release takes from the last one, unless they are given."""
+    last = published(study).first()
+    return {"licence": last.options.licence, "authors": last.options.authors} if last else {}
+
+
+def releasable_chats(study: Study, options: Options | None = None) -> QuerySet[Chat]:
+    """The accepted chats that pass the filters."""
+    chats = study.chats.filter(status=Status.ACCEPTED)
+    if options is None:
+        return chats
+    if options.min_rating is not None:
+        chats = chats.filter(rating__gte=options.min_rating)
+    if options.min_turns:
+        chats = chats.filter(turn_count__gte=options.min_turns)
+    if options.modes:
+        chats = chats.filter(origin__in=options.modes)
+    if options.topics:
+        wanted = {topic.casefold() for topic in options.topics}
+        versions = ScenarioVersion.objects.filter(scenario__study=study).values_list("pk", "topics")
+        on_topic = [pk for pk, topics in versions if wanted & {t.casefold() for t in topics}]
+        chats = chats.filter(scenario_version__in=on_topic)
+    return chats
+
+
+def topics_of(study: Study) -> list[str]:
+    lists = releasable_chats(study).values_list("scenario_version__topics", flat=True)
+    return sorted({topic for topics in lists.exclude(scenario_version=None) for topic in topics})
+
+
+def current_annotations(
+    chats: QuerySet[Chat],
+) -> Iterator[tuple[int, int | None, str, Conversation]]:
+    """Each chat's ID, current revision, text key and annotated conversation, oldest first."""
+    rows = list(chats.order_by("pk").values_list("pk", "text_key"))
+    for start in range(0, len(rows), _PAGE):
+        keys = dict(rows[start : start + _PAGE])
+        revisions = Revision.objects.filter(chat__in=keys, is_current=True)
+        found: dict[int, tuple[int | None, Conversation]] = {
+            chat: (pk, document)
+            for chat, pk, document in revisions.values_list("chat", "pk", "document")
+        }
+        if bare := keys.keys() - found.keys():
+            texts = Chat.objects.filter(pk__in=bare).values_list("pk", "document")
+            found |= {chat: (None, document) for chat, document in texts}
+        for chat in filter(found.__contains__, keys):
+            yield chat, found[chat][0], keys[chat], found[chat][1]
+
+
+def earlier_placements(study: Study, name: str) -> Iterator[Placed]:
+    """Oldest first, and the versions of the named dataset last, as they count most."""
+    releases = published(study).order_by(Case(When(name=name, then=1), default=0), "pk")
+    pins = (release.pins.order_by("pk") for release in releases.only("pk", "study"))
+    rows = (some.values_list("public_id", "scenario", "split") for some in pins)
+    return (Placed(*row[:2], cast(Split, row[2])) for row in itertools.chain.from_iterable(rows))
+
+
+def pins_of(release: Release) -> list[Pinned]:
+    rows = release.pins.order_by("pk").values_list("public_id", "split", "sha256")
+    return [Pinned(public_id, cast(Split, split), digest) for public_id, split, digest in rows]
+
+
+def name_lists_of(study: Study) -> QuerySet[NameList]:
+    return study.name_lists.defer("female", "male").order_by("title", "pk")
+
+
+def name_pool(study: Study, sha256: str) -> NamePool | None:
+    """None stands for the built-in pool."""
+    if not sha256:
+        return None
+    try:
+        return study.name_lists.get(sha256=sha256).pool
+    except NameList.DoesNotExist:
+        raise EnrefError("The study has no such list of names.") from None

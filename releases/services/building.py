@@ -1,0 +1,143 @@
+"""Making a release's bytes: a snapshot of the study, its pins, its files and its archive."""
+
+import hashlib
+import tempfile
+import time
+from collections.abc import Callable
+from importlib.metadata import version
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+from django.core.files import File
+from django.db import IntegrityError, transaction
+
+from enref.errors import EnrefError
+from enref.splits import Item
+from releases import selectors
+from releases.dataset import archive
+from releases.dataset.facts import StudyFacts
+from releases.dataset.manifest import Changes, FileFacts, Pinned
+from releases.dataset.options import Options
+from releases.dataset.placing import Placement, place
+from releases.dataset.writing import Contents, Progress, Stopwatch, write_release
+from releases.models import Pin, Release
+from releases.reports import ReleaseReport
+from releases.services.storing import PAUSE_SECONDS
+from releases.spool import Spool
+from releases.study_facts import gather_facts
+from studies.models import Study
+
+PINS_PER_BATCH = 1000
+_CHANGED = "A conversation was erased or redacted while the release was built. Make it again."
+
+
+class _Row(NamedTuple):
+    chat: int
+    revision: int | None
+    item: Item
+    sha256: str
+
+
+class Snapshot(NamedTuple):
+    """The study at one moment. Work that goes on meanwhile changes nothing in it."""
+
+    spool: Spool
+    rows: list[_Row]
+    placement: Placement
+    facts: StudyFacts
+    pins: list[Pinned]
+    fingerprint: str
+
+
+def take_snapshot(
+    study: Study, name: str, options: Options, spool: Spool, progress: Progress
+) -> Snapshot:
+    chats = selectors.releasable_chats(study, options)
+    rows, total = [], chats.count()
+    for chat, revision, text_key, found in selectors.current_annotations(chats):
+        progress(len(rows), total, "Reading the conversations")
+        item = Item(found.id, found.scenario, text_key, found.split, imported=bool(found.split))
+        rows.append(_Row(chat, revision, item, spool.add(found.replace(split=None))))
+    if not rows:
+        raise nothing_to_release(study)
+    placement = place(
+        [row.item for row in rows], selectors.earlier_placements(study, name), options
+    )
+    pins = [Pinned(rows[i].item.id, split, rows[i].sha256) for i, split in placement.splits.items()]
+    facts = gather_facts(study, chats.exclude(public_id__in=placement.dropped))
+    fingerprint = hashlib.sha256(msgspec.json.encode((version("enref"), options, facts, pins)))
+    return Snapshot(spool, rows, placement, facts, pins, fingerprint.hexdigest())
+
+
+def nothing_to_release(study: Study) -> EnrefError:
+    if selectors.releasable_chats(study).exists():
+        return EnrefError("No accepted conversation passes the filters.")
+    return EnrefError("The study has no accepted conversations yet.")
+
+
+def build(
+    release: Release,
+    snapshot: Snapshot,
+    progress: Progress,
+    stopwatch: Stopwatch,
+    confirm: Callable[[], None] = lambda: None,
+) -> None:
+    """Make the release ready. `confirm` may raise to stop the last step."""
+    study, options = release.study, release.options
+    with stopwatch.step("data"):
+        # Pinned first, so that erasing a chat meanwhile finds this release too.
+        _pin(release, snapshot)
+    before = selectors.published(study).filter(name=release.name).first()
+    contents = Contents(
+        release.name,
+        release.version,
+        release.created_at.year,
+        options,
+        snapshot.facts,
+        snapshot.spool,
+        snapshot.placement,
+        snapshot.pins,
+        before and Changes.between(before.version, selectors.pins_of(before), snapshot.pins),
+        selectors.name_pool(study, options.names),
+    )
+    with tempfile.TemporaryDirectory() as scratch:
+        folder, packed = Path(scratch, "release"), Path(scratch, "release.zip")
+        folder.mkdir()
+        manifest = write_release(folder, contents, progress, stopwatch)
+        with stopwatch.step("archive"), packed.open("w+b") as stream:
+            archive.pack(folder, release.stem, stream)
+            release.archive.save(packed.name, File(stream), save=False)
+        file = FileFacts.of(packed)
+    ready = {
+        "state": Release.State.READY,
+        "archive": release.archive.name,
+        "sha256": file.sha256,
+        "size": file.bytes,
+        "fingerprint": snapshot.fingerprint,
+        "report_json": msgspec.to_builtins(ReleaseReport.of(manifest)),
+    }
+    try:
+        with transaction.atomic():
+            confirm()
+            if not Release.objects.filter(pk=release.pk, state="building").update(**ready):
+                raise EnrefError(_CHANGED)
+    except BaseException:
+        release.archive.delete(save=False)
+        raise
+    release.refresh_from_db()
+
+
+def _pin(release: Release, snapshot: Snapshot) -> None:
+    release.pins.all().delete()
+    placed = [(snapshot.rows[index], split) for index, split in snapshot.placement.splits.items()]
+    for start in range(0, len(placed), PINS_PER_BATCH):
+        pins = [
+            Pin(None, release.pk, chat, revision, item.id, item.scenario, split, sha256)
+            for (chat, revision, item, sha256), split in placed[start : start + PINS_PER_BATCH]
+        ]
+        try:
+            Pin.objects.bulk_create(pins)
+        except IntegrityError:
+            raise EnrefError(_CHANGED) from None
+        time.sleep(PAUSE_SECONDS)

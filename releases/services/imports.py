@@ -1,0 +1,195 @@
+"""Bringing conversations into a study: at once, or as an upload with a preview."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from functools import partial
+from pathlib import PurePath
+from typing import Any
+
+import msgspec
+from django.core.files import File
+from django.db import transaction
+from django.utils import timezone
+
+from enref import formats
+from enref.conversation import Conversation
+from enref.errors import EnrefError
+from enref.formats.registry import format_for
+from enref.lines import NOT_TEXT
+from releases import uploads
+from releases.dataset.writing import Progress, unreported
+from releases.models import MAX_CREDIT_LENGTH, Import
+from releases.reports import EXAMPLES
+from releases.services.storing import remove_staged, store
+from releases.spool import Spool
+from releases.survey import Survey
+from studies.locking import locked
+from studies.models import Job, Member, Study
+from studies.services import jobs
+from studies.services.job_runner import JobRun
+
+PREVIEW_JOB, IMPORT_JOB = "import preview", "import"
+UNFINISHED_KEPT_FOR = timedelta(days=7)
+SAMPLE_CONVERSATIONS, SAMPLE_TURNS = 2, 6
+
+
+def import_conversations(
+    study: Study,
+    conversations: Iterable[Conversation],
+    *,
+    name: str,
+    annotations: str = Import.Annotations.ACCEPTED,
+    credit: str = "",
+    by: Member | None = None,
+) -> Import:
+    """Store checked conversations now, all or none. The row's `report` says what happened."""
+    with Spool() as spool:
+        survey = Survey(spool, conversations, unreported)
+        return import_surveyed(
+            study, survey, name=name, annotations=annotations, credit=credit, by=by
+        )
+
+
+def import_surveyed(
+    study: Study,
+    survey: Survey,
+    *,
+    name: str,
+    annotations: str,
+    credit: str,
+    by: Member | None = None,
+    progress: Progress = unreported,
+) -> Import:
+    """For a caller that reads its input before there is a study."""
+    row = study.imports.create(name=_plain(name), started_by=by, **_choices(annotations, credit))
+    try:
+        store(row, survey, progress)
+    except BaseException:
+        Import.objects.filter(pk=row.pk).exclude(state=Import.State.DONE).delete()
+        raise
+    return row
+
+
+def upload(
+    member: Member,
+    file: "File[Any]",
+    *,
+    format: str = "",
+    preview: bool = True,
+    annotations: str = Import.Annotations.ACCEPTED,
+    credit: str = "",
+) -> Import:
+    """Keep a file or zip archive, and queue `row.job`: its preview, or else its whole import."""
+    name = _plain(file.name or "upload")
+    if file.size > uploads.MAX_UPLOAD_BYTES:
+        raise EnrefError(
+            f"The file is over the limit of {uploads.MAX_UPLOAD_BYTES // 10**6} MB. "
+            "Zip it, divide it, or use “enref import”."
+        )
+    if format and format not in formats.READABLE:
+        raise EnrefError(f"Choose a format from {', '.join(formats.READABLE)}.")
+    if not uploads.is_archive(name):
+        format_for(PurePath(name), format or None)
+    row = Import(study=member.study, started_by=member, name=name, format=format)
+    row.annotations, row.credit = _choices(annotations, credit).values()
+    row.upload.save(name, file, save=False)
+    with transaction.atomic():
+        row.save()
+        _queue(row, PREVIEW_JOB if preview else IMPORT_JOB, member)
+    return row
+
+
+@transaction.atomic
+def confirm(row: Import, *, annotations: str, credit: str, by: Member) -> Import:
+    """Go on from the preview. A second press changes nothing."""
+    row = locked(row)
+    if row.state == Import.State.READING:
+        raise EnrefError("The file has not been read yet.")
+    if row.state == Import.State.PREVIEWED:
+        row.annotations, row.credit = _choices(annotations, credit).values()
+        _queue(row, IMPORT_JOB, by)
+    return row
+
+
+def set_credit(row: Import, credit: str) -> None:
+    """For later releases. The cards of earlier ones are fixed."""
+    row.credit = _choices(row.annotations, credit)["credit"]
+    row.save(update_fields=["credit"])
+
+
+def discard(row: Import) -> None:
+    """Forget an import that has not finished, with its file and any rows that it staged."""
+    with transaction.atomic():
+        row = locked(row)
+        if row.state == Import.State.DONE:
+            raise EnrefError("That import has finished. Its conversations are in the study.")
+        if row.job and row.job.is_active:
+            jobs.cancel(row.job)
+        transaction.on_commit(partial(row.upload.delete, save=False))
+        Import.objects.filter(pk=row.pk).delete()
+    remove_staged(row)
+
+
+def discard_forgotten() -> None:
+    old = Import.objects.filter(created_at__lt=timezone.now() - UNFINISHED_KEPT_FOR)
+    for row in old.exclude(state=Import.State.DONE).exclude(job__state__in=Job.ACTIVE):
+        discard(row)
+
+
+def run_preview(run: JobRun) -> None:
+    row = _row_of(run)
+    with _surveyed(row, run) as (survey, notes):
+        report = survey.compare(row.study)
+        report.notes, report.findings = notes, survey.audit(row.study.language, run.progress)
+        sample = survey.conversations(survey.new[:SAMPLE_CONVERSATIONS])
+        report.sample = [found.replace(turns=found.turns[:SAMPLE_TURNS]) for found in sample]
+    reading = Import.objects.filter(pk=row.pk, state=Import.State.READING)
+    reading.update(state=Import.State.PREVIEWED, report_json=msgspec.to_builtins(report))
+
+
+def run_import(run: JobRun) -> dict[str, Any]:
+    row = _row_of(run)
+    if row.state != Import.State.DONE:
+        with _surveyed(row, run) as (survey, _):
+            store(row, survey, run.progress, run.confirm)
+    row.upload.delete(save=False)
+    row.save(update_fields=["upload"])
+    return {"import": row.pk, "conversations": row.report.conversations, **row.report_json}
+
+
+def _row_of(run: JobRun) -> Import:
+    try:
+        return run.study.imports.get(pk=run.arguments["import_id"])
+    except Import.DoesNotExist:
+        raise EnrefError("The import was discarded.") from None
+
+
+@contextmanager
+def _surveyed(row: Import, run: JobRun) -> Iterator[tuple[Survey, list[str]]]:
+    notes: list[str] = []
+    with Spool() as spool, row.upload.storage.open(row.upload.name) as stream:
+        found = uploads.read_upload(stream, row.name, row.format or None, notes.append)
+        survey = Survey(spool, found, lambda done, _, text: run.progress(0, 1, text))
+        if len(notes) > EXAMPLES:
+            notes[EXAMPLES:] = [f"Skipped {len(notes) - EXAMPLES:,} more files."]
+        yield survey, notes
+
+
+def _queue(row: Import, kind: str, by: Member) -> None:
+    row.state = Import.State.STORING if kind == IMPORT_JOB else Import.State.READING
+    row.job = jobs.enqueue(row.study, kind, by=by, import_id=row.pk)
+    row.save()
+
+
+def _choices(annotations: str, credit: str) -> dict[str, str]:
+    if annotations not in Import.Annotations.values:
+        raise EnrefError(f"Annotations can count as {', '.join(Import.Annotations.values)}.")
+    if len(credit) > MAX_CREDIT_LENGTH:
+        raise EnrefError(f"The credit can take at most {MAX_CREDIT_LENGTH:,} characters.")
+    return {"annotations": annotations, "credit": NOT_TEXT.sub("", credit).strip()}
+
+
+def _plain(name: str) -> str:
+    """Cut from the left, since the extension tells the format."""
+    return NOT_TEXT.sub("_", name)[-255:]

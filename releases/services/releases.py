@@ -1,0 +1,190 @@
+"""A release's life: asked for, stopped by a leak, built, downloaded and perhaps withdrawn."""
+
+from collections.abc import Iterable
+from functools import partial
+from typing import IO, Any, Literal, NamedTuple
+
+import msgspec
+from django.core.exceptions import ValidationError
+from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
+
+from corpus.models import Chat
+from enref.errors import EnrefError
+from releases import selectors
+from releases.dataset.options import Options
+from releases.dataset.writing import Progress, Stopwatch, unreported
+from releases.models import Release
+from releases.reports import EXAMPLES, ReleaseReport
+from releases.services.building import build, nothing_to_release, take_snapshot
+from releases.spool import Spool
+from studies.locking import locked
+from studies.models import Member, Study
+from studies.services import jobs
+from studies.services.job_runner import JobRun
+
+RELEASE_JOB = "release"
+
+Resolution = Literal["redraw", "drop", "accept"]
+_RESOLUTIONS: dict[str, dict[str, str]] = {
+    "redraw": {"keep_splits": "none"},
+    "drop": {"on_leak": "drop"},
+    "accept": {"on_leak": "accept"},
+}
+
+
+class Exported(NamedTuple):
+    release: Release
+    #: False if the study already had this very release.
+    is_new: bool
+    stopwatch: Stopwatch
+
+
+@transaction.atomic
+def request_release(
+    member: Member, options: Options, *, name: str = "", version: str = ""
+) -> Release:
+    """Queue `release.job`, which ends with the release ready or stopped by a leak."""
+    release = _create(member.study, options, name, version, member)
+    _queue(release, member)
+    return release
+
+
+def export(
+    study: Study,
+    options: Options,
+    *,
+    name: str = "",
+    version: str = "",
+    progress: Progress = unreported,
+) -> Exported:
+    """Make a release now, or find the one that has the same contents. No leak stops it."""
+    options.check()
+    name, stopwatch = name or study.slug, Stopwatch()
+    with Spool() as spool:
+        with stopwatch.step("data"):
+            snapshot = take_snapshot(study, name, options, spool, progress)
+        same = study.releases.filter(name=name, state="ready", fingerprint=snapshot.fingerprint)
+        for earlier in same.filter(version=version) if version else same.order_by("-pk"):
+            if earlier.archive.storage.exists(earlier.archive.name):
+                return Exported(earlier, False, stopwatch)
+        release = _create(study, options, name, version, None)
+        try:
+            build(release, snapshot, progress, stopwatch)
+        except BaseException:
+            Release.objects.filter(pk=release.pk).exclude(state=Release.State.READY).delete()
+            raise
+    return Exported(release, True, stopwatch)
+
+
+@transaction.atomic
+def resolve_leak(release: Release, resolution: Resolution, *, by: Member) -> Release:
+    """Draw new splits, leave out the held-out side of each leak, or go on as it is."""
+    release = locked(release)
+    if release.state != Release.State.STOPPED:
+        raise EnrefError("That release is not waiting for a decision.")
+    if resolution not in _RESOLUTIONS:
+        raise EnrefError(f"Choose one of {', '.join(_RESOLUTIONS)}.")
+    release.options_json |= _RESOLUTIONS[resolution]
+    _queue(release, by)
+    return release
+
+
+@transaction.atomic
+def discard(release: Release) -> None:
+    release = locked(release)
+    if release.state in Release.PUBLISHED:
+        raise EnrefError("A finished release cannot be deleted, since others may cite it.")
+    if release.job and release.job.is_active:
+        jobs.cancel(release.job)
+    release.delete()
+
+
+@transaction.atomic
+def withdraw_releases_holding(chats: Iterable[Chat] | QuerySet[Chat], reason: str) -> list[Release]:
+    """Call before erasing the chats. Returns the finished releases that were withdrawn."""
+    withdrawn = []
+    for release in selectors.releases_holding(chats).select_for_update(no_key=True):
+        if release.state == Release.State.READY:
+            withdrawn.append(withdraw(release, reason))
+        else:
+            discard(release)
+    return withdrawn
+
+
+@transaction.atomic
+def withdraw(release: Release, reason: str) -> Release:
+    """Delete the archive. The record stays, so its version is never used again."""
+    release = locked(release)
+    if release.state != Release.State.READY:
+        raise EnrefError("Only a release that is ready can be withdrawn.")
+    transaction.on_commit(partial(release.archive.storage.delete, release.archive.name))
+    release.state, release.withdrawn_because, release.archive = Release.State.WITHDRAWN, reason, ""
+    release.save(update_fields=["state", "withdrawn_because", "archive"])
+    return release
+
+
+def open_archive(release: Release) -> IO[bytes]:
+    if release.state != Release.State.READY:
+        raise EnrefError(f"{release} cannot be downloaded: it is {release.state}.")
+    try:
+        return release.archive.storage.open(release.archive.name)
+    except FileNotFoundError:
+        raise EnrefError(f"The archive of {release} is missing from the data folder.") from None
+
+
+def run_release(run: JobRun) -> dict[str, Any]:
+    release = run.study.releases.filter(pk=run.arguments["release_id"]).first()
+    if release is None:
+        raise EnrefError("The release was discarded.")
+    if release.state == Release.State.BUILDING:
+        with Spool() as spool:
+            snapshot = take_snapshot(run.study, release.name, release.options, spool, run.progress)
+            leaks = snapshot.placement.leaks
+            if leaks and release.options.on_leak == "stop":
+                report = ReleaseReport(
+                    leak_count=len(leaks), leaks=list(map(str, leaks[:EXAMPLES]))
+                )
+                release.state = Release.State.STOPPED
+                unfinished = Release.objects.filter(pk=release.pk, state=Release.State.BUILDING)
+                unfinished.update(state=release.state, report_json=msgspec.to_builtins(report))
+            else:
+                build(release, snapshot, run.progress, Stopwatch(), run.confirm)
+    return {"release": release.pk, "state": release.state}
+
+
+@transaction.atomic
+def _create(study: Study, options: Options, name: str, version: str, by: Member | None) -> Release:
+    options.check()
+    selectors.name_pool(study, options.names)
+    if not selectors.releasable_chats(study, options).exists():
+        raise nothing_to_release(study)
+    locked(study)
+    name = name or study.slug
+    release = Release(
+        study=study,
+        started_by=by,
+        name=name,
+        version=version,
+        options_json=msgspec.to_builtins(options),
+    )
+    try:
+        release.clean_fields(exclude=_all_fields_but("name", "version" if version else ""))
+        release.version = version or selectors.next_version(study, name)
+        release.save()
+    except ValidationError as error:
+        field, messages = next(iter(error.message_dict.items()))
+        raise EnrefError(f"The release's {field} cannot be used. {messages[0]}") from error
+    except IntegrityError as error:
+        raise EnrefError(f"There is already a release {release}. Give a new version.") from error
+    return release
+
+
+def _all_fields_but(*names: str) -> list[str]:
+    return [field.name for field in Release._meta.fields if field.name not in names]
+
+
+def _queue(release: Release, by: Member) -> None:
+    release.state = Release.State.BUILDING
+    release.job = jobs.enqueue(release.study, RELEASE_JOB, by=by, release_id=release.pk)
+    release.save()

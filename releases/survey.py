@@ -1,0 +1,138 @@
+"""Reading a whole import, and deciding what of it is new, before anything is stored."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from corpus.selectors import chats_of
+from enref.checks import CHECKS, check_corpus
+from enref.checks.summary import place_of
+from enref.conversation import Conversation, Split
+from enref.errors import EnrefError
+from enref.formats.validation import MAX_NAME_LENGTH
+from releases.dataset.writing import Progress
+from releases.reports import EXAMPLES, CheckCount, ImportReport
+from releases.selectors import current_annotations
+from releases.spool import Spool, digest_of
+from studies.models import Study
+from studies.services.studies import MAX_ENTITY_TYPES
+
+MAX_CONVERSATIONS = 500_000
+
+#: As much of a conversation's checksum as `Chat.source_digest` holds.
+_DIGEST_LENGTH = 32
+_SEVERITIES = ("error", "warning", "note")
+
+
+class Incoming(NamedTuple):
+    #: In the spool.
+    place: int
+    id: str
+    digest: str
+    split: Split | None
+    turns: int
+    references: int
+
+
+class Survey:
+    def __init__(
+        self, spool: Spool, conversations: Iterable[Conversation], progress: Progress
+    ) -> None:
+        """Reads to the end, so any fault in the input is raised here."""
+        self._spool = spool
+        self._types: dict[str, None] = {}
+        self._read: list[Incoming] = []
+        #: What `compare` found to be new, under the IDs to store it by.
+        self.new: list[Incoming] = []
+        for place, conversation in enumerate(conversations):
+            if place >= MAX_CONVERSATIONS:
+                raise EnrefError(f"One import can hold {MAX_CONVERSATIONS:,} conversations.")
+            progress(place, 0, f"Read {place:,} conversations")
+            types = [r.type for turn in conversation.turns for r in turn.references]
+            self._types.update(dict.fromkeys(types))
+            digest = spool.add(conversation.replace(split=None))[:_DIGEST_LENGTH]
+            size = len(conversation.turns), len(types)
+            self._read.append(Incoming(place, conversation.id, digest, conversation.split, *size))
+        if not self._read:
+            raise EnrefError("No conversations were found.")
+
+    def compare(self, study: Study) -> ImportReport:
+        """Skip what has the ID and content of a conversation in the study, and rename a clash."""
+        stored = list(chats_of(study).values_list("pk", "public_id", "source_digest"))
+        taken = {public_id for _, public_id, _ in stored}
+        known = {digest for _, _, digest in stored}
+        # A release of this very study matches by today's annotation, not by what was imported.
+        unmatched = {item.id for item in self._read if item.digest not in known}
+        clashing = [pk for pk, public_id, _ in stored if public_id in unmatched]
+        for start in range(0, len(clashing), 500):
+            for *_, found in current_annotations(study.chats.filter(pk__in=clashing[start:][:500])):
+                known.add(digest_of(found.replace(split=None))[:_DIGEST_LENGTH])
+
+        self.new, renamings = [], []
+        reserved, suffixes = taken | unmatched, Counter[str]()
+        for item in self._read:
+            if item.digest in known:
+                continue
+            known.add(item.digest)
+            if item.id in taken:
+                renamings.append((item.id, _free_id(item.id, reserved, suffixes)))
+                item = item._replace(id=renamings[-1][1])
+            taken.add(item.id)
+            self.new.append(item)
+        return self._report(study, renamings)
+
+    def conversations(self, items: Iterable[Incoming]) -> Iterator[Conversation]:
+        for item in items:
+            [found] = self._spool.read([item.place])
+            # Conversation 1 of another file is no second chat from the first one's scenario.
+            own_scenario = found.scenario == found.id and ":" not in found.id
+            scenario = item.id if own_scenario else found.scenario
+            yield found.replace(id=item.id, scenario=scenario, split=item.split)
+
+    def audit(self, language: str, progress: Progress) -> list[CheckCount]:
+        """Each check's findings in the new conversations, worst first."""
+
+        def reported() -> Iterator[Conversation]:
+            for done, conversation in enumerate(self.conversations(self.new)):
+                progress(done, len(self.new), "Checking")
+                yield conversation
+
+        counts: dict[str, CheckCount] = {}
+        for finding in check_corpus(reported(), language=language):
+            if finding.check not in counts:
+                example = f"{place_of(finding)}: {finding.message}"[:400]
+                counts[finding.check] = CheckCount(finding.check, 0, example)
+            counts[finding.check].count += 1
+        return sorted(
+            counts.values(), key=lambda c: (_SEVERITIES.index(CHECKS[c.check].severity), -c.count)
+        )
+
+    def _report(self, study: Study, renamings: list[tuple[str, str]]) -> ImportReport:
+        new_types = [name for name in self._types if name not in study.entity_types]
+        if len(study.entity_types) + len(new_types) > MAX_ENTITY_TYPES:
+            raise EnrefError(
+                f"The import brings {len(new_types):,} new entity types, and a study can have "
+                f"{MAX_ENTITY_TYPES} in all."
+            )
+        annotated = sum(item.references > 0 for item in self.new)
+        return ImportReport(
+            annotated=annotated,
+            raw=len(self.new) - annotated,
+            turns=sum(item.turns for item in self.new),
+            references=sum(item.references for item in self.new),
+            splits=dict(Counter(item.split for item in self.new if item.split).most_common()),
+            skipped=len(self._read) - len(self.new),
+            renamed=len(renamings),
+            renamings=renamings[:EXAMPLES],
+            new_types=new_types if self.new else [],
+        )
+
+
+def _free_id(wanted: str, reserved: set[str], suffixes: Counter[str]) -> str:
+    """`1` becomes `1_2`. An ID in parts gets one more, which leaves its scenario and `aug_N`."""
+    stem = wanted[: MAX_NAME_LENGTH - 10] + (":" if ":" in wanted else "_")
+    while True:
+        suffixes[stem] += 1
+        if (candidate := f"{stem}{suffixes[stem] + 1}") not in reserved:
+            reserved.add(candidate)
+            return candidate

@@ -1,0 +1,139 @@
+"""`enref export`."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from server.cli import files
+from server.cli.progress import progress_bar
+
+if TYPE_CHECKING:
+    from releases.reports import ReleaseReport
+
+_SHARE = click.FloatRange(0, 1, max_open=True)
+
+
+@click.command()
+@click.option("--study", "slug", required=True, metavar="SLUG", help="The study to release.")
+@click.option(
+    "--out",
+    required=True,
+    type=click.Path(path_type=Path, file_okay=False),
+    help="The folder to write. An earlier release in it is replaced.",
+)
+@click.option(
+    "--to",
+    "formats",
+    type=click.Choice(files.WRITABLE, case_sensitive=False),
+    multiple=True,
+    default=["contrack"],
+    show_default=True,
+    help="The format. Repeatable.",
+)
+@click.option("--augment", default=0, metavar="N", help="Write N copies of each with other names.")
+@click.option(
+    "--names",
+    type=click.Path(path_type=Path, exists=True, dir_okay=False),
+    help="A CSV file of names and genders to draw from.",
+)
+@click.option("--resplit", is_flag=True, help="Ignore imported and earlier splits.")
+@click.option("--seed", default=0, show_default=True, help="For the splits and the names.")
+@click.option("--eval-share", type=_SHARE, default=0.15, show_default=True)
+@click.option("--dev-share", type=_SHARE, default=0.0, help="Add a development split.")
+@click.option("--drop-leaks", is_flag=True, help="Leave out the held-out side of each leak.")
+@click.option("--min-rating", type=click.FloatRange(1, 5), help="Leave out lower and unrated ones.")
+@click.option(
+    "--min-turns", type=click.IntRange(0, 20_000), default=0, help="Leave out shorter ones."
+)
+@click.option(
+    "--origin",
+    "modes",
+    type=click.Choice(["paired", "solo", "imported"]),
+    multiple=True,
+    help="Only chats of this origin. Repeatable.",
+)
+@click.option("--topic", "topics", multiple=True, help="Only chats on this topic. Repeatable.")
+@click.option("--name", default="", help="The dataset's name.  [default: the study's]")
+@click.option("--version", default="", help="Its version.  [default: the next]")
+@click.option("--licence", "--license", help="Such as cc-by-4.0.  [default: the last release's]")
+@click.option("--authors", help="With semicolons between them.  [default: the last release's]")
+@click.option("--json", "as_json", is_flag=True, help="Print counts and CPU seconds as JSON.")
+def export(
+    slug: str,
+    out: Path,
+    names: Path | None,
+    resplit: bool,
+    drop_leaks: bool,
+    name: str,
+    version: str,
+    as_json: bool,
+    **chosen: Any,
+) -> None:
+    """Write a study's accepted conversations as a release."""
+    from server.startup import open_database
+
+    open_database()
+
+    from django.core.files import File
+
+    from enref.errors import EnrefError
+    from releases.dataset import archive
+    from releases.dataset.options import Options
+    from releases.selectors import carried_over
+    from releases.services import releases
+    from releases.services.name_lists import add_name_list
+    from studies.models import Study
+
+    study = Study.objects.filter(slug=slug).first()
+    if study is None:
+        known = ", ".join(Study.objects.order_by("slug").values_list("slug", flat=True)) or "none"
+        raise EnrefError(f"There is no study {slug!r}. The studies are: {known}.")
+    archive.check_destination(out)
+    chosen = carried_over(study) | {key: v for key, v in chosen.items() if v is not None}
+    if names:
+        with names.open("rb") as stream:
+            chosen["names"] = add_name_list(study, File(stream, names.name)).sha256
+    # A named dataset follows its last version. Otherwise a corpus leaves in the splits it came in.
+    keep = "none" if resplit else "earlier" if name else "imported"
+    chosen |= {"keep_splits": keep, "on_leak": "drop" if drop_leaks else "accept"}
+    with progress_bar() as progress:
+        release, is_new, stopwatch = releases.export(
+            study, Options(**chosen), name=name, version=version, progress=progress
+        )
+    with stopwatch.step("archive"), releases.open_archive(release) as stream:
+        archive.unpack(stream, out)
+
+    report = release.report
+    if not is_new:
+        files.note(f"Nothing has changed since {release}, so this is the same release.")
+    _warn(report)
+    counts = {split: counts.conversations for split, counts in report.counts.items()}
+    if as_json:
+        seconds = {step: milliseconds / 1000 for step, milliseconds in stopwatch.items()}
+        named = {"name": release.name, "version": release.version}
+        click.echo(json.dumps({**named, "conversations": counts, "cpu_seconds": seconds}))
+    else:
+        listed = ", ".join(f"{count:,} in {split}" for split, count in counts.items())
+        click.echo(f"Wrote {release} to {out}: {listed}.")
+
+
+def _warn(report: "ReleaseReport") -> None:
+    from collections import Counter
+
+    from enref.checks.summary import counted
+    from enref.formats import describe_losses
+
+    if report.leak_count:
+        files.note(
+            f"Warning: the splits leak in {counted(report.leak_count, 'conversation')}, such as "
+            f"this: {report.leaks[0]}. --resplit or --drop-leaks removes the leak."
+        )
+    if report.dropped:
+        files.note(f"Left out {counted(report.dropped, 'conversation')} that leaked.")
+    for split, counts in report.counts.items():
+        if not counts.conversations:
+            files.note(f"Warning: the {split} split is empty.")
+    for name, losses in report.losses.items():
+        files.note(f"{name}: {describe_losses(Counter(losses))}")

@@ -19,6 +19,7 @@ TABS = [
     Tab("Home", "studies:home", None),
     Tab("Scenarios", "scenarios:list", Role.AUTHOR),
     Tab("People", "studies:people"),
+    Tab("Data", "releases:list"),
     Tab("Settings", "studies:settings"),
 ]
 

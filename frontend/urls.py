@@ -3,7 +3,9 @@ from django.urls import include, path
 from frontend.studies.views import new_study, study_list
 
 in_a_study = [
+    path("annotate/", include("frontend.annotation.urls")),
     path("", include("frontend.studies.urls")),
+    path("data/", include("frontend.releases.urls")),
     path("scenarios/", include("frontend.scenarios.urls")),
 ]
 

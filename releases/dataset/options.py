@@ -6,6 +6,7 @@ import msgspec
 
 from enref.errors import EnrefError
 from enref.formats import WRITABLE
+from enref.formats.validation import MAX_TURNS
 from enref.lines import NOT_TEXT
 from enref.splits import EVAL_SHARE, check_shares
 
@@ -65,6 +66,8 @@ class Options(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
             raise EnrefError("The seed can have at most 15 digits.")
         if self.min_rating is not None and not 1 <= self.min_rating <= 5:
             raise EnrefError("The minimum rating must be from 1 to 5.")
+        if not 0 <= self.min_turns <= MAX_TURNS:
+            raise EnrefError(f"The minimum number of turns must be from 0 to {MAX_TURNS:,}.")
         if self.licence not in LICENCES:
             raise EnrefError(f"Choose a licence from {', '.join(LICENCES)}.")
         if len(self.authors) > MAX_AUTHORS_LENGTH:

@@ -44,9 +44,7 @@ _SHARE = click.FloatRange(0, 1, max_open=True)
 @click.option("--dev-share", type=_SHARE, default=0.0, help="Add a development split.")
 @click.option("--drop-leaks", is_flag=True, help="Leave out the held-out side of each leak.")
 @click.option("--min-rating", type=click.FloatRange(1, 5), help="Leave out lower and unrated ones.")
-@click.option(
-    "--min-turns", type=click.IntRange(0, 20_000), default=0, help="Leave out shorter ones."
-)
+@click.option("--min-turns", default=0, help="Leave out shorter ones.")
 @click.option(
     "--origin",
     "modes",

@@ -1,0 +1,1 @@
+"""The Data pages: imports, releases and names for augmentation."""

@@ -1,0 +1,29 @@
+"""A release's card as part of a page."""
+
+import base64
+import re
+import zipfile
+from typing import IO
+
+from django.utils.safestring import SafeString, mark_safe
+from markdown_it import MarkdownIt
+
+from releases.dataset.card import FILE_NAME
+
+_BELOW_THE_TITLE = re.compile(r"^# .*\n", re.MULTILINE)
+_FIGURE = re.compile(r'<img src="(figures/\w+\.svg)"')
+
+
+def card_html(stream: IO[bytes], top: str) -> SafeString:
+    """Markdown escapes every quote and bracket in the text, so only its own tags are edited."""
+    with zipfile.ZipFile(stream) as archive:
+
+        def embedded(image: re.Match[str]) -> str:
+            encoded = base64.b64encode(archive.read(f"{top}/{image[1]}")).decode()
+            return f'<img src="data:image/svg+xml;base64,{encoded}"'
+
+        text = _BELOW_THE_TITLE.split(archive.read(f"{top}/{FILE_NAME}").decode(), 1)[1]
+        html = _FIGURE.sub(embedded, MarkdownIt("js-default").render(text))
+    # The content security policy allows no style attribute.
+    html = html.replace('style="text-align:right"', 'class="number"')
+    return mark_safe(re.sub("<(pre|table)>", r'<\1 tabindex="0">', html))

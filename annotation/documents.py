@@ -1,6 +1,6 @@
 """What the editor sends: the marks alone, since the text is not the worker's to change."""
 
-from typing import Annotated, Self, TypeVar
+from typing import Annotated, Self
 
 import msgspec
 from msgspec import Meta, Struct
@@ -9,8 +9,6 @@ from enref.conversation import Conversation, Gender, Reference
 from enref.errors import EnrefError
 from enref.formats import validated
 from enref.formats.validation import MAX_MEMBERS, MAX_NAME_LENGTH, MAX_REFERENCES
-
-_T = TypeVar("_T")
 
 #: PostgreSQL cannot store a NUL.
 Name = Annotated[str, Meta(max_length=MAX_NAME_LENGTH, pattern=r"^[^\x00]*$")]
@@ -61,6 +59,9 @@ class DraftDocument(Struct, frozen=True):
         )
         return cls(tuple(marks))
 
+    def as_json(self) -> str:
+        return msgspec.json.encode(self).decode()
+
     def applied_to(self, conversation: Conversation) -> Conversation:
         """The conversation with these marks as its references. Refuses marks that miss the text."""
         by_turn: list[list[Reference]] = [[] for _ in conversation.turns]
@@ -83,10 +84,3 @@ class Save(Struct, frozen=True):
     sequence: Count = 0
     #: On a submit: the worker has seen the open warnings and stands by the marks.
     despite_warnings: bool = False
-
-
-def decoded(body: bytes, shape: type[_T]) -> _T:
-    try:
-        return msgspec.json.decode(body, type=shape)
-    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-        raise EnrefError(f"The editor's request cannot be read: {error}") from None

@@ -1,9 +1,49 @@
+import msgspec
+from django.core.validators import MaxLengthValidator, MaxValueValidator
 from django.db import models
 from django.utils import timezone
 
+from annotation.documents import DraftDocument
 from corpus.fields import ConversationField
 from corpus.models import Chat, Task
-from studies.models import Member
+from studies.models import Member, StudySettings
+
+MAX_GUIDELINES_LENGTH = 50_000
+
+
+def _percentage(name: str, default: int, help_text: str) -> "models.Field[int, int]":
+    return models.PositiveSmallIntegerField(
+        name, default=default, validators=[MaxValueValidator(100)], help_text=help_text
+    )
+
+
+class AnnotationSettings(StudySettings):
+    double_percent = _percentage(
+        "chats annotated twice (%)",
+        0,
+        "Two workers annotate these apart, which measures agreement. A reviewer settles what "
+        "differs. It needs at least two workers.",
+    )
+    gold_percent = _percentage(
+        "hidden test tasks (%)",
+        10,
+        "Drawn from the study's gold chats, if it has any. They look like any other task, and "
+        "are paid.",
+    )
+    withheld_percent = _percentage(
+        "tasks without suggestions (%)",
+        0,
+        "Suggestions save time but can sway people. A random share without them shows how much.",
+    )
+    #: Empty for the default ones.
+    guidelines = models.TextField(
+        blank=True,
+        validators=[MaxLengthValidator(MAX_GUIDELINES_LENGTH)],
+        help_text="Markdown. Empty it to go back to the default guidelines.",
+    )
+
+    def __str__(self) -> str:
+        return f"Annotation settings of {self.study}"
 
 
 class Revision(models.Model):
@@ -12,6 +52,8 @@ class Revision(models.Model):
     class Source(models.TextChoices):
         ANNOTATION = "annotation"
         FIX = "fix"
+        #: A worker's answer to a gold chat. It is never the current one.
+        TEST = "test", "Hidden test"
         REVIEW = "review", "Fixed in review"
         ADJUDICATION = "adjudication"
         IMPORT = "import"
@@ -24,6 +66,14 @@ class Revision(models.Model):
     document = ConversationField()
     #: The one that reviewers judge and releases take.
     is_current = models.BooleanField(default=False)
+    #: The suggestions that its author started from.
+    suggestion = models.ForeignKey("Suggestion", models.SET_NULL, null=True, related_name="+")
+    #: Whether the task was drawn to go without suggestions.
+    suggestions_withheld = models.BooleanField(default=False)
+    #: What became of each suggested reference, as `annotation.outcomes.Outcome` objects in JSON.
+    outcomes = models.JSONField(default=list)
+    #: Time at work in the editor, leaving out long pauses. None if it was not measured.
+    seconds = models.PositiveIntegerField(null=True)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -48,3 +98,35 @@ class Suggestion(models.Model):
 
     def __str__(self) -> str:
         return f"Suggestion by {self.model}"
+
+
+class Draft(models.Model):
+    """One person's work in progress on a task. It lasts until they submit, lease or no lease."""
+
+    task = models.ForeignKey(Task, models.CASCADE, related_name="drafts", db_index=False)
+    author = models.ForeignKey(Member, models.CASCADE, related_name="drafts")
+    #: A `DraftDocument` in JSON.
+    content = models.TextField()
+    #: 0 until the first save.
+    version = models.PositiveIntegerField(default=0)
+    #: The page load that saved last, and the number of that edit on it.
+    writer = models.CharField(max_length=200, blank=True)
+    sequence = models.PositiveIntegerField(default=0)
+    #: After a conflict between two tabs, the version that is not `content`.
+    other_content = models.TextField(blank=True)
+    #: The page load whose conflict is still to be settled.
+    other_writer = models.CharField(max_length=200, blank=True)
+    suggestion = models.ForeignKey(Suggestion, models.SET_NULL, null=True, related_name="+")
+    suggestions_withheld = models.BooleanField(default=False)
+    seconds = models.FloatField(default=0)
+    saved_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["task", "author"], name="one_draft_each")]
+
+    def __str__(self) -> str:
+        return f"Draft for {self.task}"
+
+    @property
+    def document(self) -> DraftDocument:
+        return msgspec.json.decode(self.content, type=DraftDocument)

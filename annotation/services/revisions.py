@@ -20,14 +20,16 @@ def add_revision(
     source: Revision.Source,
     task: Task | None = None,
     current: bool = True,
+    **measures: object,
 ) -> Revision:
+    """`measures` are the revision's other fields, such as `seconds`."""
     document = _on_text_of(locked(chat), annotated)
     if current:
         chat.revisions.filter(is_current=True).update(is_current=False)
     if author:
         involve(chat, author, Part.ANNOTATED)
     return chat.revisions.create(
-        author=author, task=task, source=source, document=document, is_current=current
+        author=author, task=task, source=source, document=document, is_current=current, **measures
     )
 
 

@@ -9,6 +9,7 @@ from studies.models import Member
 
 #: Functions from a member to a list of offers, most pressing first.
 SOURCES = [
+    "frontend.annotation.offers.offers",
     "frontend.scenarios.offers.offers",
 ]
 

@@ -12,6 +12,7 @@ from studies.models import Member, Role
 #: Each section's name in its URL, and its `SettingsForm`.
 SECTIONS = {
     "general": "frontend.studies.forms.GeneralForm",
+    "annotation": "frontend.annotation.forms.AnnotationForm",
 }
 
 

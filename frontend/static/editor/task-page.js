@@ -52,7 +52,7 @@ document.addEventListener("visibilitychange", () => saver.flush());
 addEventListener("beforeunload", (event) => {
   if (saver.status !== "saved" && !saver.isKept && !isLeaving) event.preventDefault();
 });
-if (saver.status === "saved") report("saved");
+report(saver.status, { status: "saved", message: data.message });
 if (data.otherVersion) offerOtherVersion(data.otherVersion);
 
 function browserStorage() {

@@ -45,8 +45,9 @@ function paint() {
 }
 
 editor.listeners.push(paint);
-next.addEventListener("click", () => {
-  if (index + 1 === lessons.length) return find("form.finish", HTMLFormElement).submit();
+next.addEventListener("click", (event) => {
+  if (index + 1 === lessons.length) return;
+  event.preventDefault();
   index++;
   begin();
 });

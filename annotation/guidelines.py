@@ -1,0 +1,25 @@
+"""The guidelines that workers read: a study's own, or the default ones."""
+
+from functools import cache, lru_cache
+from importlib.resources import files
+
+from markdown_it import MarkdownIt
+
+from annotation.models import AnnotationSettings
+from studies.models import Study
+
+
+@cache
+def default_guidelines() -> str:
+    return files("annotation").joinpath("guidelines.md").read_text("utf-8").strip()
+
+
+def guidelines_of(study: Study) -> str:
+    """In Markdown."""
+    return AnnotationSettings.of(study).guidelines or default_guidelines()
+
+
+@lru_cache(maxsize=32)
+def as_html(markdown: str) -> str:
+    """Safe to put in a page: HTML in the source stays text, and script links are not links."""
+    return str(MarkdownIt("js-default").disable("image").render(markdown))

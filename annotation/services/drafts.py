@@ -1,0 +1,113 @@
+"""Opening and saving work in progress."""
+
+from typing import NamedTuple
+
+from django.db import transaction
+from django.utils import timezone
+
+from annotation.documents import DraftDocument, Save
+from annotation.models import AnnotationSettings, Draft
+from annotation.notes import Note, check_notes
+from annotation.selectors import current_revision
+from annotation.services.claims import is_drawn
+from corpus.models import Task, TaskKind
+from corpus.services.tasks import TaskLost, hold
+from enref.errors import EnrefError
+from studies.models import Member
+
+#: A longer gap between two saves is a pause, and counts as this much work.
+MAX_PAUSE_SECONDS = 120
+
+
+class Conflict(EnrefError):
+    """Another tab has saved since. The draft now holds both versions."""
+
+    def __init__(self, draft: Draft) -> None:
+        super().__init__("This chat was also changed in another tab.")
+        self.draft = draft
+
+
+class AlreadySubmitted(EnrefError):
+    def __init__(self) -> None:
+        super().__init__("You have already submitted this chat.")
+
+
+class Saved(NamedTuple):
+    draft: Draft
+    notes: list[Note]
+    #: False once someone else has the task. The draft is stored all the same.
+    is_held: bool
+
+
+@transaction.atomic
+def open_draft(task: Task, member: Member) -> Saved:
+    """Their draft. Until they first save it, it follows the newest suggestions."""
+    is_held = _renew(task, member)
+    draft = _locked_draft(task, member)
+    if draft.version == 0:
+        _start(draft, task)
+    return Saved(draft, _notes(draft.document, task, member), is_held)
+
+
+def save_draft(task: Task, member: Member, save: Save) -> Saved:
+    """Store the edits, unless later ones from the same page are stored already."""
+    notes = _notes(save.draft, task, member)
+    content = save.draft.as_json()
+    with transaction.atomic():
+        is_held = _renew(task, member)
+        draft = _locked_draft(task, member)
+        is_same_page = bool(save.writer) and save.writer == draft.writer
+        if is_same_page and save.sequence <= draft.sequence:
+            return Saved(draft, _notes(draft.document, task, member), is_held)
+        # A page that never got the reply to its last save still builds on that save.
+        if is_same_page or save.version == draft.version or content == draft.content:
+            _store(draft, save, content)
+            return Saved(draft, notes, is_held)
+        draft.other_content, draft.other_writer = content, save.writer
+        draft.save(update_fields=["other_content", "other_writer"])
+    raise Conflict(draft)
+
+
+def _notes(document: DraftDocument, task: Task, member: Member) -> list[Note]:
+    annotated = document.applied_to(task.chat.document)
+    return check_notes(annotated, member.study.language, member.study.entity_types)
+
+
+def _renew(task: Task, member: Member) -> bool:
+    try:
+        hold(task, member)
+    except TaskLost:
+        if Task.objects.filter(pk=task.pk, assignee=member, state=Task.State.DONE).exists():
+            raise AlreadySubmitted from None
+        return False
+    return True
+
+
+def _locked_draft(task: Task, member: Member) -> Draft:
+    def is_withheld() -> bool:
+        percent = AnnotationSettings.of(member.study).withheld_percent
+        return task.kind == TaskKind.ANNOTATE and is_drawn(percent)
+
+    defaults = {"content": DraftDocument().as_json(), "suggestions_withheld": is_withheld}
+    return Draft.objects.select_for_update().get_or_create(defaults, task=task, author=member)[0]
+
+
+def _start(draft: Draft, task: Task) -> None:
+    if task.kind == TaskKind.FIX and (revision := current_revision(task.chat)):
+        draft.content = DraftDocument.of(revision.document).as_json()
+    elif not draft.suggestions_withheld and (found := task.chat.suggestions.order_by("pk").last()):
+        draft.suggestion = found
+        draft.content = DraftDocument.of(found.document, suggested=True).as_json()
+    draft.save(update_fields=["content", "suggestion"])
+
+
+def _store(draft: Draft, save: Save, content: str) -> None:
+    if draft.other_writer and draft.other_writer == save.writer:
+        draft.other_writer = ""
+        if content != draft.content:
+            draft.other_content = draft.content
+    now = timezone.now()
+    draft.seconds += min((now - draft.saved_at).total_seconds(), MAX_PAUSE_SECONDS)
+    draft.content, draft.version, draft.saved_at = content, draft.version + 1, now
+    draft.writer, draft.sequence = save.writer, save.sequence
+    draft.save()

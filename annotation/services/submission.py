@@ -1,0 +1,79 @@
+"""Turning a draft into a revision, and sending its chat on."""
+
+from contextlib import suppress
+from functools import partial
+
+import msgspec
+from django.db import transaction
+
+from annotation.documents import Save
+from annotation.events import revision_submitted
+from annotation.models import AnnotationSettings, Draft, Revision
+from annotation.notes import require_ready
+from annotation.outcomes import outcomes_of
+from annotation.services.claims import is_drawn
+from annotation.services.drafts import AlreadySubmitted, save_draft
+from annotation.services.revisions import add_revision
+from corpus.models import Chat, Status, Task, TaskKind
+from corpus.services.status import log, move
+from corpus.services.tasks import finish, open_task
+from enref.metrics.differences import differences, with_common_labels
+from studies.models import Member
+
+
+def submit(task: Task, member: Member, save: Save) -> Revision:
+    """Store the work, accepting the suggestions that remain. Sent twice, it stores it once."""
+    with suppress(AlreadySubmitted):
+        draft, notes, _ = save_draft(task, member, save)
+        require_ready(notes, draft.document.dismissed, save.despite_warnings)
+        with transaction.atomic():
+            if finish(task, member):
+                return _store(task, draft, member)
+    return Revision.objects.get(task=task)
+
+
+def _store(task: Task, draft: Draft, member: Member) -> Revision:
+    chat = Chat.objects.get(pk=task.chat_id)
+    chat.study = member.study
+    is_test = chat.status == Status.GOLD
+    source = Revision.Source.FIX if task.kind == TaskKind.FIX else Revision.Source.ANNOTATION
+    first = _first_annotation(chat) if chat.status == Status.ANNOTATING else None
+    outcomes = outcomes_of(draft.suggestion.document, draft.document) if draft.suggestion else []
+    revision = add_revision(
+        chat,
+        draft.document.applied_to(chat.document),
+        author=member,
+        source=Revision.Source.TEST if is_test else source,
+        task=task,
+        current=not is_test and first is None,
+        suggestion=draft.suggestion,
+        suggestions_withheld=draft.suggestions_withheld,
+        outcomes=msgspec.to_builtins(outcomes),
+        seconds=round(draft.seconds),
+    )
+    task.drafts.all().delete()
+    if not is_test:
+        _send_on(chat, revision, first)
+    transaction.on_commit(partial(revision_submitted.send_robust, Revision, revision=revision))
+    return revision
+
+
+def _first_annotation(chat: Chat) -> Revision | None:
+    """The annotation that awaits a second opinion, if there is one."""
+    since_queued = chat.revisions.filter(created_at__gte=chat.status_since)
+    return since_queued.filter(source=Revision.Source.ANNOTATION).order_by("pk").first()
+
+
+def _send_on(chat: Chat, revision: Revision, first: Revision | None) -> None:
+    author = revision.author
+    if revision.source == Revision.Source.FIX:
+        move(chat, Status.REVIEWING, "Fixed", by=author)
+    elif first and differences(with_common_labels([first.document, revision.document])):
+        move(chat, Status.ADJUDICATING, "Annotated again, with differences", by=author)
+    elif first:
+        move(chat, Status.REVIEWING, "Annotated again, alike", by=author)
+    elif is_drawn(AnnotationSettings.of(chat.study).double_percent):
+        log(chat, "Annotated, and drawn for a second annotation", by=author)
+        open_task(chat, TaskKind.ANNOTATE)
+    else:
+        move(chat, Status.REVIEWING, "Annotated", by=author)

@@ -1,0 +1,1 @@
+"""The editor's pages: a task, the tutorial and the guidelines."""

@@ -1,0 +1,113 @@
+"""The editor and the tutorial as whole pages, for any view that has authorised its request."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import msgspec
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+
+from annotation.display import text_data
+from annotation.documents import DraftDocument, Save
+from annotation.guidelines import as_html, guidelines_of
+from annotation.notes import NotReady, check_notes, comment_notes, require_ready
+from annotation.tutorial import PRACTICE_CHAT, lessons_data
+from enref.conversation import LOCATION, PERSON, Conversation
+from enref.languages import ENGLISH, lexicon_for
+from frontend.requests import json_body
+from studies.models import Study
+
+
+def editor_page(
+    request: HttpRequest,
+    *,
+    study: Study,
+    conversation: Conversation,
+    key: str,
+    title: str,
+    on_submit: Callable[[Conversation], str],
+    comments: Iterable[object] = (),
+    scenario: str = "",
+) -> HttpResponse:
+    """The editor outside a worker's task. It answers the GET and the page's own POSTs.
+
+    It starts from the conversation's references, and the browser keeps the edits under `key`.
+    `on_submit` gets the checked annotation, stores it, and returns the address to go to.
+    """
+    if request.method != "POST":
+        data = {
+            "draft": DraftDocument.of(conversation),
+            "notes": check_notes(conversation, study.language, study.entity_types),
+            "saving": {
+                "key": f"{request.user.pk}/{key}",
+                "stamp": {"version": 0, "writer": "", "sequence": 0},
+                "serverKeeps": False,
+            },
+        }
+        return render_editor(request, study, conversation, data, title, comments, scenario)
+
+    save = json_body(request, Save)
+    annotated = save.draft.applied_to(conversation)
+    notes = check_notes(annotated, study.language, study.entity_types)
+    if request.GET.get("action") != "submit":
+        return reply("saved", notes=notes)
+    try:
+        require_ready(notes, save.draft.dismissed, save.despite_warnings)
+    except NotReady:
+        return reply("saved", 422, notes=notes)
+    return reply("saved", next=on_submit(annotated))
+
+
+def tutorial_page(
+    request: HttpRequest, *, study: Study, on_done: Callable[[], str]
+) -> HttpResponse:
+    """`on_done` is called when the learner finishes, and returns the address to go to."""
+    if request.method == "POST":
+        return redirect(on_done())
+    context = {
+        "title": "Learn the editor",
+        "guidelines": as_html(guidelines_of(study)),
+        "data": {
+            "chat": text_data(PRACTICE_CHAT, ENGLISH),
+            "types": [PERSON, LOCATION],
+            "lessons": lessons_data(),
+        },
+    }
+    return render(request, "annotation/tutorial.html", context)
+
+
+def render_editor(
+    request: HttpRequest,
+    study: Study,
+    conversation: Conversation,
+    data: dict[str, Any],
+    title: str,
+    comments: Iterable[object],
+    scenario: str,
+) -> HttpResponse:
+    """`data` is what task-page.js needs beyond the text: the draft, its notes and how to save."""
+    remarks = comment_notes(comments)
+    data |= {
+        "chat": text_data(conversation, lexicon_for(study.language)),
+        "types": study.entity_types,
+        "comments": remarks,
+        "home": reverse("studies:home", args=[study.slug]),
+    }
+    context = {
+        "title": title,
+        "scenario": scenario,
+        "guidelines": as_html(guidelines_of(study)),
+        "general_comments": [remark.text for remark in remarks if remark.turn is None],
+        "data": msgspec.to_builtins(data),
+    }
+    response = render(request, "annotation/task.html", context)
+    # The Back button must not bring back a page that holds an old draft.
+    response["Cache-Control"] = "no-store"
+    return response
+
+
+def reply(status: str, code: int = 200, **fields: object) -> HttpResponse:
+    """An answer to the editor: a `Reply` in saver.js."""
+    body = msgspec.json.encode({"status": status, **fields})
+    return HttpResponse(body, content_type="application/json", status=code)

@@ -1,0 +1,120 @@
+import msgspec
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from annotation.documents import Save
+from annotation.guidelines import as_html, guidelines_of
+from annotation.notes import NotReady
+from annotation.selectors import tasks_begun_by
+from annotation.services.claims import claim_task, flag_chat, skip_task
+from annotation.services.drafts import AlreadySubmitted, Conflict, open_draft, save_draft
+from annotation.services.submission import submit
+from corpus.models import Task, TaskKind
+from enref.errors import EnrefError
+from frontend.access import study_view
+from frontend.annotation.embedding import render_editor, reply, tutorial_page
+from frontend.requests import json_body
+from studies.models import Member, Role
+
+TAKEN = "Your marks are saved, but this chat has gone to someone else or been withdrawn."
+
+
+class Reason(msgspec.Struct):
+    reason: str
+
+
+@study_view(Role.WORKER)
+@require_POST
+def start(request: HttpRequest, member: Member) -> HttpResponse:
+    return redirect(_next_address(request, member))
+
+
+@study_view(Role.WORKER)
+def task(request: HttpRequest, member: Member, task_id: int) -> HttpResponse:
+    """The editor's page, and the actions that it posts."""
+    found = get_object_or_404(tasks_begun_by(member), pk=task_id)
+    if request.method != "POST":
+        return _show(request, member, found)
+    try:
+        return _act(request, member, found)
+    except NotReady as refusal:
+        return reply("saved", 422, notes=refusal.notes)
+    except Conflict as conflict:
+        return reply("conflict", 409, version=conflict.draft.version, draft=conflict.draft.document)
+
+
+def _show(request: HttpRequest, member: Member, task: Task) -> HttpResponse:
+    try:
+        draft, notes, is_held = open_draft(task, member)
+    except AlreadySubmitted as refusal:
+        messages.info(request, str(refusal))
+        return redirect("studies:home", member.study.slug)
+    stamp = {"version": draft.version, "writer": draft.writer, "sequence": draft.sequence}
+    has_other = draft.other_content not in {"", draft.content}
+    data = {
+        "isTask": True,
+        "draft": draft.document,
+        "otherVersion": msgspec.json.decode(draft.other_content) if has_other else None,
+        "notes": notes,
+        "message": None if is_held else TAKEN,
+        "saving": {"key": f"{member.user_id}/task-{task.pk}", "stamp": stamp, "serverKeeps": True},
+    }
+    is_fix = task.kind == TaskKind.FIX
+    title = "Mend this annotation" if is_fix else "Annotate this chat"
+    comments = _comments(task) if is_fix else []
+    version = task.chat.scenario_version
+    scenario = version.summary if version else ""
+    return render_editor(request, member.study, task.chat.document, data, title, comments, scenario)
+
+
+def _comments(task: Task) -> list[object]:
+    return [{"text": task.chat.status_reason}] if task.chat.status_reason else []
+
+
+def _act(request: HttpRequest, member: Member, task: Task) -> HttpResponse:
+    match request.GET.get("action"):
+        case "save":
+            draft, notes, is_held = save_draft(task, member, json_body(request, Save))
+            message = None if is_held else TAKEN
+            return reply("saved", version=draft.version, notes=notes, message=message)
+        case "submit":
+            submit(task, member, json_body(request, Save))
+            messages.success(request, "Submitted. Thank you.")
+        case "skip":
+            skip_task(task, member, json_body(request, Reason).reason)
+            messages.info(request, "Skipped.")
+        case "flag":
+            flag_chat(task, member, json_body(request, Reason).reason)
+            messages.info(request, "Reported. Thank you.")
+        case _:
+            raise EnrefError("The action must be save, submit, skip or flag.")
+    return reply("saved", next=_next_address(request, member))
+
+
+def _next_address(request: HttpRequest, member: Member) -> str:
+    try:
+        if claimed := claim_task(member):
+            return reverse("annotation:task", args=[member.study.slug, claimed.pk])
+        messages.info(request, "There is no chat for you to annotate just now.")
+    except EnrefError as obstacle:
+        messages.info(request, str(obstacle))
+    return reverse("studies:home", args=[member.study.slug])
+
+
+@study_view()
+def tutorial(request: HttpRequest, member: Member) -> HttpResponse:
+    def on_done() -> str:
+        if member.is_worker:
+            return _next_address(request, member)
+        return reverse("studies:home", args=[member.study.slug])
+
+    return tutorial_page(request, study=member.study, on_done=on_done)
+
+
+@study_view()
+def guidelines(request: HttpRequest, member: Member) -> HttpResponse:
+    context = {"guidelines": as_html(guidelines_of(member.study))}
+    return render(request, "annotation/guidelines.html", context)

@@ -3,12 +3,13 @@
 from enref.formats.interface import Format, Losses
 from enref.formats.jsonl import to_json
 from enref.formats.reading import read, read_stream
-from enref.formats.registry import FORMATS, WRITABLE, format_for
+from enref.formats.registry import FORMATS, READABLE, WRITABLE, format_for
 from enref.formats.validation import from_json, validated
 from enref.formats.writing import describe_losses, write
 
 __all__ = [
     "FORMATS",
+    "READABLE",
     "WRITABLE",
     "Format",
     "Losses",

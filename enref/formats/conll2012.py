@@ -88,8 +88,8 @@ class _Document:
         # LitBank leaves the last column empty, and editors trim the tab before it.
         while len(cells) > 2 and not cells[-1]:
             cells.pop()
-        if len(cells) < 2:
-            raise InputError("a row needs at least a word and a coreference column", line=number)
+        if len(cells) < max(2, min(self.width - 1, 5)):
+            raise InputError("the row has too few columns for a word and its brackets", line=number)
         if len(cells) < self.width <= 5:
             cells.append("")
         word = min(len(cells) - 2, 3)

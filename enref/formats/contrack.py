@@ -75,7 +75,7 @@ def _conversation(block: list[tuple[int, str]]) -> Conversation:
         identifier = header.speaker.removeprefix(_HEADER).strip()
         conversation = Conversation(
             id=identifier,
-            scenario=identifier.partition(":")[0],
+            scenario=_scenario(identifier),
             participants=participants or validation.participants_of(turns),
             turns=tuple(turns),
         )
@@ -83,6 +83,10 @@ def _conversation(block: list[tuple[int, str]]) -> Conversation:
     except InputError as error:
         raise InputError(error.cause, line=number) from None
     return conversation
+
+
+def _scenario(identifier: str) -> str:
+    return identifier.partition(":")[0] or identifier
 
 
 def _speaker(name: str, speakers: dict[str, str]) -> str:
@@ -156,7 +160,7 @@ def write(conversations: Iterable[Conversation], stream: IO[bytes], losses: Loss
 def _header_line(conversation: Conversation, labels: dict[str, str], losses: Losses) -> str:
     identifier = _RESERVED_IN_ID.sub("_", conversation.id)
     losses["spellings of IDs"] += identifier != conversation.id
-    losses["scenario IDs"] += conversation.scenario not in ("", conversation.id.partition(":")[0])
+    losses["scenario IDs"] += conversation.scenario not in ("", _scenario(conversation.id))
     names, marks = [], []
     for index, participant in enumerate(conversation.participants):
         name = labels.get(participant.entity, participant.entity)

@@ -269,7 +269,7 @@ class _Writer:
         written = self._sentences(turn)
         texts = conllu.put_text(turn.turn, turn.words, written, self.losses)
         nodes = _nodes(written)
-        self._mark(nodes, list(self._mentions(turn, nodes)))
+        self._mark(nodes, sorted(self._mentions(turn, nodes), key=lambda m: m.parts[0][0]))
         for sentence, text in zip(written, texts, strict=True):
             self.sentence_count += 1
             yield from sentence.comments

@@ -1,6 +1,5 @@
 """The JSON of Character Identification on Friends. Each scene is a conversation."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import accumulate
@@ -14,6 +13,7 @@ from enref.formats.interface import Format
 from enref.formats.sentences import joined
 from enref.formats.validation import check_size, quoted, validated
 from enref.lines import numbered_lines
+from enref.tokens import words_of
 
 MAX_LENGTH = 32_000_000
 
@@ -115,7 +115,7 @@ class _Cast:
 
 
 def _label(name: str) -> str:
-    return "_".join(re.findall(r"\w+", name.lower())) or "_"
+    return "_".join(words_of(name.lower())) or "_"
 
 
 def _turn(utterance: _Utterance, cast: _Cast) -> Turn:

@@ -21,7 +21,7 @@ class Format:
     title: str
     #: With the dot. The first is the one that Enref writes.
     extensions: tuple[str, ...]
-    read: Reader
+    read: Reader | None
     write: Writer | None = None
     holds_split: bool = False
 

@@ -1,56 +1,17 @@
-"""Parquet: a conversation a row, in the shape of JSON Lines. `source` is JSON text."""
+"""Parquet: a conversation a row, in the shape of JSON Lines. `source` is JSON text.
 
-from collections.abc import Iterable, Iterator
+It is only written: a damaged file can abort the process inside pyarrow, past any handler.
+"""
+
+from collections.abc import Iterable
 from typing import IO, Any
 
 import msgspec
 
 from enref.conversation import Conversation
-from enref.errors import InputError
 from enref.formats.interface import Format, Losses
-from enref.formats.validation import check_size, from_json
 
-#: Parquet compresses repeats so well that a small file can unpack into any amount of memory.
-MAX_GROUP_BYTES = 1_000_000_000
-MAX_GROUP_VALUES = 50_000_000
 _CHARACTERS_PER_GROUP = 500_000
-
-
-def read(stream: IO[bytes]) -> Iterator[Conversation]:
-    for number, row in enumerate(_rows(stream), 1):
-        try:
-            turns = row.get("turns")
-            for owner in (row, *(turns if isinstance(turns, list) else ())):
-                if isinstance(owner, dict) and isinstance(owner.get("source"), str):
-                    owner["source"] = _decoded(owner["source"])
-            yield from_json(row)
-        except InputError as error:
-            raise InputError(f"row {number}: {error.cause}") from None
-
-
-def _rows(stream: IO[bytes]) -> Iterator[dict[str, Any]]:
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
-    try:
-        file = pq.ParquetFile(stream)
-        for index in range(file.num_row_groups):
-            group = file.metadata.row_group(index)
-            values = sum(group.column(column).num_values for column in range(group.num_columns))
-            check_size(group.total_byte_size, MAX_GROUP_BYTES, "bytes in one row group")
-            check_size(values, MAX_GROUP_VALUES, "values in one row group")
-            for batch in file.iter_batches(64, row_groups=[index], use_threads=False):
-                yield from batch.to_pylist()
-    except (pa.ArrowException, OSError, ValueError, OverflowError) as error:
-        raise InputError(f"this is not a whole Parquet file ({str(error).strip()})") from None
-
-
-def _decoded(source: str) -> Any:
-    try:
-        return msgspec.json.decode(source)
-    except (msgspec.DecodeError, RecursionError):
-        # Other people's tables have a column of this name too.
-        return None
 
 
 def write(conversations: Iterable[Conversation], stream: IO[bytes], losses: Losses) -> None:
@@ -117,4 +78,4 @@ def _schema() -> Any:
     )
 
 
-FORMAT = Format("parquet", "Parquet", (".parquet",), read, write, holds_split=True)
+FORMAT = Format("parquet", "Parquet", (".parquet",), None, write, holds_split=True)

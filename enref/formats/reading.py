@@ -56,16 +56,19 @@ def _files(
         yield path, PurePath(path.parent.name, path.name)
         return
     for file in files_in(path, note):
-        if file.is_file() and (format or format_by_extension(file)):
+        known = format_by_extension(file)
+        if file.is_file() and (format or (known and known.read)):
             yield file, (path.name or path.resolve().name) / file.relative_to(path)
         else:
-            note(f"Skipped {file}: it is not a file of a known format.")
+            note(f"Skipped {file}: it is not a file of a format that Enref reads.")
 
 
 def _read(
     stream: IO[bytes], path: PurePath, telling_part: PurePath, format: str | None
 ) -> Iterator[Conversation]:
     reader, split = format_for(path, format).read, split_of(telling_part)
+    if reader is None:
+        raise InputError("Enref writes this format but does not read it", path=path)
     stem = NOT_TEXT.sub("_", path.stem)[: MAX_NAME_LENGTH - 12]
     try:
         for number, conversation in enumerate(reader(stream), 1):

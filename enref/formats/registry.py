@@ -10,6 +10,7 @@ FORMATS = {
     module.FORMAT.name: module.FORMAT
     for module in (contrack, jsonl, conll2012, corefud, parquet, chat_csv, friends)
 }
+READABLE = {name: format for name, format in FORMATS.items() if format.read}
 WRITABLE = {name: format for name, format in FORMATS.items() if format.write}
 
 

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 # Spelled out so that help need not load the formats. A test keeps the two in step.
 WRITABLE = ["contrack", "jsonl", "conll2012", "corefud", "parquet"]
-READABLE = [*WRITABLE, "csv", "friends"]
+READABLE = ["contrack", "jsonl", "conll2012", "corefud", "csv", "friends"]
 
 paths_argument = click.argument(
     "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path)

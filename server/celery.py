@@ -3,13 +3,13 @@
 from celery import Celery
 from django.conf import settings
 from django.db import connections
+from filelock import FileLock
 
 from studies.services import job_runner
 
 app = Celery("enref")
 app.conf.update(
     broker_url=settings.REDIS_URL or f"sqla+sqlite:///{settings.ENREF_HOME / 'broker.sqlite3'}",
-    broker_transport_options={} if settings.REDIS_URL else {"polling_interval": 0.2},
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
     task_default_queue="enref",
@@ -19,6 +19,13 @@ app.conf.update(
     worker_hijack_root_logger=False,
     worker_prefetch_multiplier=1,
 )
+
+
+def prepare_broker() -> None:
+    """The embedded broker makes its tables on first use, which one process must do alone."""
+    if not settings.REDIS_URL:
+        with FileLock(settings.ENREF_HOME / "broker.lock"), app.connection_for_write() as broker:
+            broker.default_channel.queue_declare(app.conf.task_default_queue)
 
 
 def _run_job(job_id: int) -> None:

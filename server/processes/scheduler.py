@@ -12,7 +12,7 @@ from collections.abc import Callable
 from django.db import close_old_connections
 from django.utils.module_loading import autodiscover_modules
 
-from server.celery import run_job
+from server.celery import prepare_broker, run_job
 from studies.background import SWEEPS, Sweep
 from studies.services import job_runner
 
@@ -29,6 +29,7 @@ def run_scheduler(each_tick: Callable[[], None] = lambda: None) -> None:
         signal.signal(number, lambda *_: stopping.set())
 
     autodiscover_modules("tasks")
+    prepare_broker()
     due = dict.fromkeys([Sweep(_dispatch_jobs, every=0), *SWEEPS], 0.0)
     while not stopping.wait(TICK_SECONDS):
         each_tick()

@@ -1,0 +1,80 @@
+import re
+import socket
+import subprocess
+
+import httpx
+import psutil
+import pytest
+
+from benchmarks.harness.server import ENREF, running_server
+from tests.support.live import eventually
+
+
+@pytest.fixture
+def embedded(tmp_path):
+    return {"ENREF_HOME": str(tmp_path), "DATABASE_URL": "", "REDIS_URL": ""}
+
+
+def children_of(server):
+    eventually(lambda: len(psutil.Process(server.process.pid).children()) == 2)
+    return psutil.Process(server.process.pid).children()
+
+
+def all_ended(processes):
+    def ended(process):
+        try:
+            return process.status() == psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return True
+
+    return all(map(ended, processes))
+
+
+def test_first_start_prints_the_owner_link_revives_a_child_and_stops_on_sigterm(embedded):
+    with running_server(environment=embedded) as server:
+        link = re.search(r"http://\S+/setup/\S+", server.log).group()
+        assert "Create the owner" in httpx.get(link, trust_env=False).text
+
+        next(child for child in children_of(server) if "web" in child.cmdline()).kill()
+        server.wait_until_ready()
+
+        children = children_of(server)
+        server.process.terminate()
+        assert server.process.wait(30) == 0
+        assert all_ended(children)
+        assert "Traceback" not in server.log
+
+
+def test_children_end_when_the_supervisor_is_killed(embedded):
+    with running_server(environment=embedded) as server:
+        children = children_of(server)
+        server.process.kill()
+        assert eventually(lambda: all_ended(children))
+
+
+@pytest.mark.parametrize(
+    ("options", "environment", "cause"),
+    [
+        (["--port", "{busy}"], {}, "is in use"),
+        (["--demo", "--host", "0.0.0.0"], {}, "only on loopback"),
+        (["--demo"], {"ENREF_PUBLIC_URL": "https://enref.example"}, "only on loopback"),
+        ([], {"ENREF_PUBLIC_URL": "enref.example"}, "a scheme and a host"),
+        ([], {"DATABASE_URL": "mysql://127.0.0.1/enref"}, "DATABASE_URL must start"),
+        ([], {"REDIS_URL": "localhost"}, "REDIS_URL must start"),
+        ([], {"DATABASE_URL": "postgresql://a:hidden@127.0.0.1:{shut}/b"}, "cannot be opened"),
+    ],
+)
+def test_wrong_setting_gives_one_message(embedded, monkeypatch, options, environment, cause):
+    with socket.create_server(("127.0.0.1", 0)) as busy, socket.socket() as shut:
+        shut.bind(("127.0.0.1", 0))
+        ports = {"busy": busy.getsockname()[1], "shut": shut.getsockname()[1]}
+        monkeypatch.delenv("DJANGO_SETTINGS_MODULE")
+        for name, value in (embedded | environment).items():
+            monkeypatch.setenv(name, value.format(**ports))
+        command = [*ENREF, "serve", "--port", "0", *(option.format(**ports) for option in options)]
+        result = subprocess.run(command, capture_output=True, text=True, timeout=60)
+
+    assert result.returncode == 1
+    assert cause in result.stderr
+    assert len(result.stderr.splitlines()) == 1
+    assert "hidden" not in result.stderr

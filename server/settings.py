@@ -119,6 +119,10 @@ SESSION_COOKIE_NAME = "enref_session"
 CSRF_COOKIE_NAME = "enref_csrf"
 CSRF_FAILURE_VIEW = "frontend.errors.stale_form"
 
+PROLIFIC_KEYS_URL = env.str(
+    "ENREF_PROLIFIC_KEYS_URL", "https://api.prolific.com/.well-known/study/jwks.json"
+)
+
 AXES_FAILURE_LIMIT = 10
 AXES_COOLOFF_TIME = 0.25  # hours
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]

@@ -11,7 +11,7 @@ _HAS_A_ROLE = Q(is_researcher=True) | Q(is_author=True) | Q(is_worker=True) | Q(
 
 
 def studies_of(user: User) -> QuerySet[Study]:
-    studies = Study.objects.order_by("name", "pk")
+    studies = Study.objects.filter(preview_of=None).order_by("name", "pk")
     if not settings.DEMO:
         studies = studies.filter(is_demo=False)
     if user.is_owner:
@@ -47,5 +47,8 @@ def people_of(study: Study, search: str = "") -> QuerySet[Member]:
     """Staff first, then workers, each in the order that they joined."""
     people = study.members.select_related("user")
     if search:
-        people = people.filter(Q(user__username__icontains=search) | Q(pseudonym__icontains=search))
+        named = Q(user__username__icontains=search, participant_id="")
+        people = people.filter(
+            named | Q(pseudonym__icontains=search) | Q(participant_id__icontains=search)
+        )
     return people.order_by("-is_researcher", "-is_reviewer", "-is_author", "pk")

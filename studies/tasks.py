@@ -1,7 +1,17 @@
 from studies.background import sweep
-from studies.services import job_runner
+from studies.services import job_runner, ledger, visits
 
 
 @sweep(every=5)
 def recover_abandoned_jobs() -> None:
     job_runner.recover_abandoned()
+
+
+@sweep(every=60)
+def advance_subtotals() -> None:
+    ledger.advance_subtotals()
+
+
+@sweep(every=300)
+def end_abandoned_visits() -> None:
+    visits.end_abandoned_visits()

@@ -1,19 +1,32 @@
 from studies.models.accounts import AccessLink, User
+from studies.models.entry import Ending, EntrySettings, HandOff, Visit
 from studies.models.jobs import Job
 from studies.models.members import Invitation, Member, Role
-from studies.models.pay import LedgerEntry, PaySettings, Work
+from studies.models.onboarding import AdmissionSettings, Consent, ConsentVersion, Onboarding
+from studies.models.pay import LedgerEntry, Payout, PayoutLine, PaySettings, Subtotal, Work
 from studies.models.study import Study, StudySettings
 
 __all__ = [
     "AccessLink",
+    "AdmissionSettings",
+    "Consent",
+    "ConsentVersion",
+    "Ending",
+    "EntrySettings",
+    "HandOff",
     "Invitation",
     "Job",
     "LedgerEntry",
     "Member",
+    "Onboarding",
     "PaySettings",
+    "Payout",
+    "PayoutLine",
     "Role",
     "Study",
     "StudySettings",
+    "Subtotal",
     "User",
+    "Visit",
     "Work",
 ]

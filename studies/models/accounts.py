@@ -44,6 +44,7 @@ class AccessLink(models.Model):
     class Purpose(models.TextChoices):
         CLAIM_SITE = "claim_site"
         RESET_PASSWORD = "reset_password"
+        RESUME = "resume"
 
     purpose = models.CharField(max_length=20, choices=Purpose)
     token_hash = models.CharField(max_length=64, unique=True)

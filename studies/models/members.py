@@ -1,7 +1,12 @@
+from typing import TYPE_CHECKING
+
 from django.db import models
 
 from studies.models.accounts import User
 from studies.models.study import Study
+
+if TYPE_CHECKING:
+    from studies.models.entry import Visit
 
 
 class Role(models.TextChoices):
@@ -23,6 +28,10 @@ class Member(models.Model):
     #: None once the person has been erased.
     user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="memberships")
     pseudonym = models.CharField(max_length=20)
+    #: Their ID on the crowd platform. Empty for invited people, and once they are erased.
+    participant_id = models.CharField(max_length=100, blank=True)
+    #: The platform has vouched for that ID with a signed link.
+    is_verified = models.BooleanField(default=False)
     is_researcher = models.BooleanField(default=False)
     is_author = models.BooleanField(default=False)
     is_worker = models.BooleanField(default=False)
@@ -35,6 +44,11 @@ class Member(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["study", "user"], name="one_member_per_account"),
             models.UniqueConstraint(fields=["study", "pseudonym"], name="distinct_pseudonyms"),
+            models.UniqueConstraint(
+                fields=["participant_id", "study"],
+                condition=~models.Q(participant_id=""),
+                name="one_member_per_participant",
+            ),
         ]
 
     def __str__(self) -> str:
@@ -53,6 +67,10 @@ class Member(models.Model):
         """Whether any of the roles is open to them. A researcher may also write and review."""
         held = {*self.roles, *((Role.AUTHOR, Role.REVIEWER) if self.is_researcher else ())}
         return not held.isdisjoint(roles)
+
+    def latest_visit(self) -> "Visit | None":
+        """None for invited people, who come and go as they please."""
+        return self.visits.order_by("pk").last() if self.participant_id else None
 
 
 class Invitation(models.Model):

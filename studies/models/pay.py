@@ -1,9 +1,14 @@
+from datetime import UTC, datetime
 from decimal import Decimal
 
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+from django.utils import timezone
 
+from studies.models.entry import Visit
 from studies.models.members import Member
-from studies.models.study import StudySettings
+from studies.models.money import Currency, money_field
+from studies.models.study import Study, StudySettings
 
 
 class Work(models.TextChoices):
@@ -14,33 +19,97 @@ class Work(models.TextChoices):
     RATING = "rating"
     SCENARIO = "scenario"
     WAIT = "wait"
+    QUALIFICATION = "qualification"
+    #: What the platform's base reward paid beyond the work of a visit. It has no rate.
+    TOP_UP = "top_up", "Top-up to the base reward"
+
+
+#: What counts toward a visit and toward the cap for each worker.
+WORKER_TASKS = (Work.CHAT, Work.ANNOTATION)
 
 
 class PaySettings(StudySettings):
-    chat_rate = models.DecimalField(max_digits=8, decimal_places=2, default=Decimal(0))
-    annotation_rate = models.DecimalField(max_digits=8, decimal_places=2, default=Decimal(0))
-    rating_rate = models.DecimalField(max_digits=8, decimal_places=2, default=Decimal(0))
-    scenario_rate = models.DecimalField(max_digits=8, decimal_places=2, default=Decimal(0))
-    wait_rate = models.DecimalField(max_digits=8, decimal_places=2, default=Decimal(0))
+    currency = models.CharField(max_length=3, choices=Currency, default=Currency.GBP)
+    chat_rate = money_field("for a chat", help_text="To each writer.")
+    annotation_rate = money_field("for an annotation")
+    rating_rate = money_field("for a rating", help_text="Researchers are never paid.")
+    scenario_rate = money_field("for a scenario", help_text="Paid when you approve it.")
+    wait_rate = money_field(
+        "for waiting in vain", help_text="When no partner comes, or the work runs out."
+    )
+    qualification_rate = money_field("for the qualification", help_text="Once, pass or fail.")
+    tasks_per_visit = models.PositiveIntegerField(
+        default=2,
+        validators=[MinValueValidator(1), MaxValueValidator(1000)],
+        help_text="The chats and annotations that a platform's worker does for a completion code.",
+    )
+    base_reward = money_field(
+        help_text="The reward that you set on the platform. Earnings above it are the bonus."
+    )
+    minimum_hourly = money_field(
+        "minimum pay for an hour",
+        default=Decimal(6),
+        help_text="You are warned below this. Prolific requires £6 or $8, and advises £9 or $12.",
+    )
 
     def rate_for(self, work: Work) -> Decimal:
-        rate: Decimal = getattr(self, f"{work}_rate")
+        rate: Decimal = getattr(self, f"{work}_rate", Decimal(0))
         return rate
 
 
 class LedgerEntry(models.Model):
     """One piece of work at the rate then in force. Rows are only ever added."""
 
-    member = models.ForeignKey(Member, models.PROTECT, related_name="ledger")
-    work = models.CharField(max_length=12, choices=Work)
+    study = models.ForeignKey(Study, models.PROTECT, related_name="ledger", db_index=False)
+    member = models.ForeignKey(Member, models.PROTECT, related_name="ledger", db_index=False)
+    #: None for invited people, whom no platform pays.
+    visit = models.ForeignKey(Visit, models.PROTECT, null=True, related_name="ledger")
+    work = models.CharField(max_length=15, choices=Work)
     #: Names the piece of work, so that it is paid once however often it is reported.
     key = models.CharField(max_length=80)
-    amount = models.DecimalField(max_digits=8, decimal_places=2)
+    amount = money_field()
     seconds = models.PositiveIntegerField(default=0)
-    created_at = models.DateTimeField(auto_now_add=True)
+    created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["member", "key"], name="paid_once")]
+        indexes = [models.Index(fields=["study", "created_at"], name="ledger_by_time")]
 
     def __str__(self) -> str:
         return f"{self.amount} for {self.key}"
+
+
+class Subtotal(models.Model):
+    """The ledger's sum up to a moment, so that checking the budget reads only the rows since."""
+
+    study = models.OneToOneField(Study, models.CASCADE, primary_key=True, related_name="+")
+    amount = money_field(max_digits=14)
+    until = models.DateTimeField(default=datetime(2000, 1, 1, tzinfo=UTC))
+
+    def __str__(self) -> str:
+        return f"{self.amount} until {self.until}"
+
+
+class Payout(models.Model):
+    """A list of who is owed what. An amount that is on one list is never put on another."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="payouts")
+    #: False for invited people, whom the researcher pays directly.
+    is_bonus_list = models.BooleanField()
+    #: A platform takes one bonus list for each of its own studies.
+    platform_study = models.CharField(max_length=100, blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+    paid_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return f"List {self.pk}"
+
+
+class PayoutLine(models.Model):
+    payout = models.ForeignKey(Payout, models.CASCADE, related_name="lines")
+    member = models.ForeignKey(Member, models.PROTECT, related_name="payout_lines")
+    visit = models.ForeignKey(Visit, models.PROTECT, null=True, related_name="+")
+    amount = money_field(max_digits=14)
+
+    def __str__(self) -> str:
+        return f"{self.amount} to {self.member}"

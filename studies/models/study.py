@@ -38,6 +38,8 @@ class Study(models.Model):
         help_text="After this long without activity, someone else may take the task.",
     )
     is_demo = models.BooleanField(default=False)
+    #: Set on a throwaway copy, in which a researcher walks a worker's path.
+    preview_of = models.ForeignKey("self", models.CASCADE, null=True, blank=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

@@ -1,10 +1,47 @@
 """Recording what people have earned."""
 
-from studies.models import LedgerEntry, Member, PaySettings, Work
+from datetime import timedelta
+from decimal import Decimal
+
+from django.db.models import Sum
+from django.utils import timezone
+
+from studies.models import LedgerEntry, Member, PaySettings, Study, Subtotal, Visit, Work
+from studies.models.money import in_cents
+
+#: Longer than any transaction, so that no row can still appear before a subtotal's moment.
+SETTLED_AFTER = timedelta(minutes=5)
 
 
 def record_work(member: Member, work: Work, key: str, *, seconds: float = 0) -> None:
     """Call in the transaction that stores the work. A key is paid once, however often it comes."""
-    amount = PaySettings.of(member.study).rate_for(work)
-    entry = LedgerEntry(member=member, work=work, key=key, amount=amount, seconds=round(seconds))
+    amount = Decimal(0) if member.is_researcher else PaySettings.of(member.study).rate_for(work)
+    _append(member, member.latest_visit(), work, key, amount, max(0, round(seconds)))
+
+
+def record_top_up(visit: Visit, amount: Decimal) -> None:
+    _append(visit.member, visit, Work.TOP_UP, f"top-up:{visit.pk}", amount, 0)
+
+
+def advance_subtotals() -> None:
+    until = timezone.now() - SETTLED_AFTER
+    for study in Study.objects.all():
+        before = Subtotal.objects.filter(study=study).first() or Subtotal(study=study)
+        settled = study.ledger.filter(created_at__gt=before.until, created_at__lte=until)
+        if (added := settled.aggregate(sum=Sum("amount"))["sum"]) is not None:
+            Subtotal(study=study, amount=before.amount + in_cents(added), until=until).save()
+
+
+def _append(
+    member: Member, visit: Visit | None, work: Work, key: str, amount: Decimal, seconds: int
+) -> None:
+    entry = LedgerEntry(
+        study_id=member.study_id,
+        member=member,
+        visit=visit,
+        work=work,
+        key=key,
+        amount=amount,
+        seconds=seconds,
+    )
     LedgerEntry.objects.bulk_create([entry], ignore_conflicts=True)

@@ -9,6 +9,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from enref.errors import EnrefError
+from studies.events import worker_joined
 from studies.locking import locked
 from studies.models import Invitation, Member, Role, Study, User
 from studies.selectors import find_member, studies_of
@@ -16,21 +17,24 @@ from studies.services.accounts import DEAD_LINK, create_account
 from studies.tokens import hash_token, new_token
 
 
-def add_member(study: Study, user: User, *roles: Role) -> Member:
+def add_member(study: Study, user: User, *roles: Role, participant_id: str = "") -> Member:
     """Add the roles to any that the person already has there."""
     if user.is_demo and not study.is_demo:
         raise EnrefError("A demo account cannot join another study. Sign out first.")
     flags = {f"is_{role}": True for role in roles}
-    member, _ = Member.objects.update_or_create(
-        study=study, user=user, defaults=flags, create_defaults=flags | {"pseudonym": _pseudonym()}
+    names = {"pseudonym": _pseudonym(), "participant_id": participant_id}
+    member, is_new = Member.objects.update_or_create(
+        study=study, user=user, defaults=flags, create_defaults=flags | names
     )
+    if is_new and member.is_worker:
+        worker_joined.send(Member, member=member)
     return member
 
 
 def enter_study(user: User, slug: str) -> Member | None:
     """The person's place in a study, or None. The owner becomes a researcher on first entering."""
     member = find_member(user, slug)
-    if user.is_owner and not (member and member.is_researcher):
+    if user.is_owner and not (member and (member.is_researcher or member.study.preview_of_id)):
         study = studies_of(user).filter(slug=slug).first()
         return add_member(study, user, Role.RESEARCHER) if study else None
     return member

@@ -1,0 +1,7 @@
+"""What later apps can listen for."""
+
+from django.dispatch import Signal
+
+#: With `member`, inside the transaction that admits them, so that their standing is set before
+#: they ask for work.
+worker_joined = Signal()

@@ -1,6 +1,7 @@
 from django.urls import include, path
 
-from frontend.studies.views import new_study, study_list
+from frontend.demo.views import first_page
+from frontend.studies.views import new_study
 
 in_a_study = [
     path("annotate/", include("frontend.annotation.urls")),
@@ -10,7 +11,8 @@ in_a_study = [
 ]
 
 urlpatterns = [
-    path("", study_list, name="home"),
+    path("", first_page, name="home"),
+    path("demo/", include("frontend.demo.urls")),
     path("new-study/", new_study, name="new_study"),
     path("", include("frontend.accounts.urls")),
     path("s/<slug:slug>/", include(in_a_study)),

@@ -40,6 +40,10 @@ def serve(demo: bool, host: str, port: int, only: str | None) -> None:
 
     with listen(host, port) as listener:
         open_database()
+        if demo:
+            from server.demo.study import ensure_demo
+
+            ensure_demo()
         _announce(host, listener.getsockname()[1])
         if only == "web":
             return run_web(listener)

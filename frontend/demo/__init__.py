@@ -1,0 +1,1 @@
+"""The demo's first page, and its one-click sign-in."""

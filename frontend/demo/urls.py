@@ -1,0 +1,10 @@
+from django.urls import path
+
+from frontend.demo import views
+
+app_name = "demo"
+
+urlpatterns = [
+    path("", views.tour, name="tour"),
+    path("enter/<str:ticket>/", views.enter, name="enter"),
+]

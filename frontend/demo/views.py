@@ -1,0 +1,56 @@
+from ipaddress import ip_address
+
+from django.conf import settings
+from django.core import signing
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+
+from frontend.access import public_view
+from frontend.accounts.views import sign_in
+from frontend.demo.accounts import ACCOUNTS
+from frontend.studies.views import study_list
+from studies.models import Member
+
+SALT = "demo sign-in"
+
+
+@public_view
+def first_page(request: HttpRequest) -> HttpResponseBase:
+    """The site's root: the demo for its visitors, and their studies for everyone else."""
+    has_own_account = request.user.is_authenticated and not request.user.is_demo
+    if _is_open(request) and not has_own_account:
+        return tour(request)
+    return study_list(request)
+
+
+@public_view
+def tour(request: HttpRequest) -> HttpResponse:
+    if not _is_open(request):
+        raise Http404
+    # Signed, so that no other site can make a link that changes who is signed in here.
+    links = {key: reverse("demo:enter", args=[signing.dumps(key, salt=SALT)]) for key in ACCOUNTS}
+    # A browser keeps separate cookies for the two names of loopback, so one person can be two.
+    other_name = "127.0.0.1" if request.get_host().startswith("localhost") else "localhost"
+    links["partner"] = f"http://{other_name}:{request.get_port()}{links['partner']}"
+    return render(request, "demo/tour.html", {"links": links})
+
+
+@public_view
+def enter(request: HttpRequest, ticket: str) -> HttpResponse:
+    if not _is_open(request):
+        raise Http404
+    try:
+        name, _ = ACCOUNTS[signing.loads(ticket, salt=SALT)]
+    except signing.BadSignature:
+        return redirect("demo:tour")
+    member = get_object_or_404(Member, study__is_demo=True, user__is_demo=True, user__username=name)
+    assert member.user is not None
+    sign_in(request, member.user)
+    return redirect("studies:home", member.study.slug)
+
+
+def _is_open(request: HttpRequest) -> bool:
+    """Only to a browser on this machine, with no proxy between."""
+    proxied = {"Forwarded", "X-Forwarded-For", "X-Real-Ip"} & set(request.headers)
+    return settings.DEMO and not proxied and ip_address(request.META["REMOTE_ADDR"]).is_loopback

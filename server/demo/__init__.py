@@ -1,0 +1,1 @@
+"""The demo study. Its scenarios, chats, annotations and ratings are all model-written."""

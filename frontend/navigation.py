@@ -18,6 +18,7 @@ class Tab(NamedTuple):
 TABS = [
     Tab("Home", "studies:home", None),
     Tab("Scenarios", "scenarios:list", Role.AUTHOR),
+    Tab("Models", "models:overview"),
     Tab("People", "studies:people"),
     Tab("Data", "releases:list"),
     Tab("Settings", "studies:settings"),

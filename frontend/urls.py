@@ -7,6 +7,7 @@ in_a_study = [
     path("annotate/", include("frontend.annotation.urls")),
     path("", include("frontend.studies.urls")),
     path("data/", include("frontend.releases.urls")),
+    path("models/", include("frontend.models.urls")),
     path("scenarios/", include("frontend.scenarios.urls")),
 ]
 

@@ -13,6 +13,7 @@ from studies.models import Member, Role
 SECTIONS = {
     "general": "frontend.studies.forms.GeneralForm",
     "annotation": "frontend.annotation.forms.AnnotationForm",
+    "models": "frontend.models.forms.ModelSettingsForm",
 }
 
 

@@ -10,6 +10,7 @@ from frontend.access import account_view, study_view
 from frontend.forms import posted, refusals_on
 from frontend.studies.forms import NewStudyForm, StateForm
 from frontend.studies.offers import offers_for
+from mlassist.selectors import model_notice
 from scenarios.selectors import approved_scenarios
 from studies.models import Member, Role, User
 from studies.selectors import may_create_study, studies_of
@@ -41,6 +42,7 @@ def home(request: HttpRequest, member: Member) -> HttpResponse:
     if member.is_researcher:
         study = member.study
         context |= {
+            "model_notice": model_notice(study),
             "has_scenarios": approved_scenarios(study).exists(),
             "has_workers": study.members.filter(is_worker=True).exists(),
             "has_chats": any(count_by_status(study).values()),

@@ -7,14 +7,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
-import safetensors.numpy
-from numpy.typing import NDArray
 from safetensors import SafetensorError
 
 from enref.errors import EnrefError, InputError
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
@@ -26,7 +27,7 @@ class SavedModel:
     kind: str
     #: Whatever the kind needs beside its weights, as JSON values.
     config: dict[str, Any]
-    weights: dict[str, NDArray[Any]]
+    weights: "dict[str, NDArray[Any]]"
 
 
 class _Version(msgspec.Struct):
@@ -42,6 +43,8 @@ class Manifest(_Version):
 
 def write_model(model: SavedModel, folder: Path) -> None:
     """Write the whole folder or nothing. An earlier model there is replaced."""
+    import safetensors.numpy
+
     check_destination(folder)
     weights = safetensors.numpy.save(model.weights)
     config = msgspec.json.decode(msgspec.json.encode(model.config))
@@ -78,6 +81,8 @@ def read_manifest(folder: Path) -> Manifest:
 
 
 def read_model(folder: Path) -> SavedModel:
+    import safetensors.numpy
+
     manifest = read_manifest(folder)
     weights = _read(folder, WEIGHTS)
     for name, checksum in _checksums(weights, manifest.config).items():

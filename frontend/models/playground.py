@@ -1,0 +1,97 @@
+"""The playground. The worker runs the model, and this page shows the repository as it grows."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import msgspec
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from enref.conversation import Conversation, Reference, Turn
+from frontend.access import study_view
+from frontend.forms import posted, refusals_on
+from frontend.models.forms import PlaygroundForm
+from mlassist.job_kinds import PLAYGROUND
+from mlassist.services.playground import request_trial
+from studies.models import Job, Member, Role
+
+EXAMPLE = """Ines: Did Mom and Dad like Lisbon?
+Omar: They loved it! She wants to move there.
+Ines: We should visit them with Priya.
+Omar: I'll ask her tonight"""
+
+
+class Entry(NamedTuple):
+    """An entity in the repository after some turn."""
+
+    number: int
+    name: str
+    description: str
+    #: "new" or "again" if that turn refers to it.
+    state: str = ""
+
+
+@study_view(Role.RESEARCHER)
+def playground(request: HttpRequest, member: Member) -> HttpResponse:
+    form, job = PlaygroundForm(posted(request), initial={"text": EXAMPLE}), None
+    if form.is_valid() and form.cleaned_data["text"]:
+        with refusals_on(form):
+            job = request_trial(member, form.cleaned_data["text"])
+    template = "models/trial.html" if "HX-Request" in request.headers else "models/playground.html"
+    return render(request, template, {"form": form, "job": job})
+
+
+@study_view(Role.RESEARCHER)
+def trial(request: HttpRequest, member: Member, job_id: int) -> HttpResponse:
+    job = member.study.jobs.filter(kind=PLAYGROUND, started_by=member, pk=job_id).first()
+    if job and job.is_active:
+        return HttpResponse(status=204)
+    context: dict[str, Any] = {"job": job}
+    if job and job.state == Job.State.DONE:
+        context["steps"] = list(_steps(msgspec.convert(job.result["conversation"], Conversation)))
+    return render(request, "models/trial.html", context)
+
+
+def _steps(conversation: Conversation) -> Iterator[dict[str, Any]]:
+    entries = {
+        person.entity: Entry(number, person.name, f"participant, {person.gender}")
+        for number, person in enumerate(conversation.participants, 1)
+    }
+    for turn in conversation.turns:
+        entries = {label: entry._replace(state="") for label, entry in entries.items()}
+        for reference in turn.references:
+            words = turn.text[reference.start : reference.end]
+            entries.setdefault(reference.entity, Entry(len(entries) + 1, words, "", "new"))
+        for reference in turn.references:
+            entry = entries[reference.entity]
+            entries[reference.entity] = entry._replace(
+                description=entry.description or _description(reference, entries),
+                state=entry.state or "again",
+            )
+        yield {
+            "speaker": entries[turn.speaker].name,
+            "pieces": list(_pieces(turn, entries)),
+            "repository": list(entries.values()),
+        }
+
+
+def _description(reference: Reference, entries: dict[str, Entry]) -> str:
+    if members := [entries[label].name for label in reference.members if label in entries]:
+        return " + ".join(members)
+    detail = "group" if reference.plural else reference.gender
+    return f"{reference.type}, {detail}" if detail else reference.type
+
+
+def _pieces(turn: Turn, entries: dict[str, Entry]) -> Iterator[dict[str, Any]]:
+    """The text, cut after each reference. One that holds another follows it with its tag."""
+    position = 0
+    for reference in sorted(turn.references, key=lambda r: (r.end, -r.start)):
+        start = max(position, reference.start)
+        yield {
+            "before": turn.text[position:start],
+            "words": turn.text[start : reference.end],
+            "entry": entries[reference.entity],
+            "sure": None if reference.confidence is None else int(100 * reference.confidence),
+        }
+        position = reference.end
+    yield {"before": turn.text[position:]}

@@ -1,0 +1,126 @@
+from collections import Counter
+from typing import Any
+
+from django.contrib import messages
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from enref.errors import EnrefError
+from frontend.access import study_view
+from frontend.models.forms import TrainForm
+from frontend.requests import requested_page
+from mlassist import selectors
+from mlassist.job_kinds import REFRESH, SUGGEST, TRAIN
+from mlassist.models import CurrentModel, ModelSettings, Version
+from mlassist.services.choosing import use_model
+from mlassist.services.suggestions import request_refresh
+from mlassist.services.training import request_training
+from studies.models import Job, Member, Role
+from studies.services import jobs
+
+BUILT_IN = {
+    "starter": "Trained on the public Contrack corpus. English, people and places.",
+    "sieve": "Rules for English. It needs no download.",
+    "none": "Workers start from a blank chat.",
+}
+MEASURES = {"exact": "Wholly right", "conll": "Coreference", "work_saved": "Work saved"}
+_FATES = ("kept", "changed", "removed")
+
+
+@study_view(Role.RESEARCHER)
+def overview(request: HttpRequest, member: Member) -> HttpResponse:
+    study = member.study
+    current, settings = CurrentModel.of(study), ModelSettings.of(study)
+    page = requested_page(request, selectors.versions_of(study), 10)
+    active = study.jobs.filter(kind__in=[SUGGEST, REFRESH, TRAIN], state__in=Job.ACTIVE)
+    context = {
+        "current": current,
+        "settings": settings,
+        "notice": selectors.model_notice(study),
+        "built_in": BUILT_IN,
+        "page": page,
+        "versions": [_shown(version) for version in page],
+        "fates": [_shares(*row) for row in selectors.fates_by_model(study).items()],
+        "accepted": selectors.accepted_revisions(study).count(),
+        "stale": 0 if current.is_off else selectors.chats_to_refresh(study, str(current)).count(),
+        "active": {job.kind.partition(" ")[0]: job for job in active},
+        "form": TrainForm(initial={"kind": settings.kind}),
+    }
+    return render(request, "models/overview.html", context)
+
+
+def _shown(version: Version) -> dict[str, Any]:
+    scores = [
+        (label, name, version.scores[name], version.rival_scores[name])
+        for name, label in MEASURES.items()
+        if name in version.scores
+    ]
+    return {"version": version, "scores": scores, "curve": _polyline(version.curve)}
+
+
+def _polyline(losses: list[float]) -> str:
+    """Points in a box 300 wide and 100 high, with no loss at the bottom."""
+    if len(losses) < 2:
+        return ""
+    across, up = 300 / (len(losses) - 1), 96 / (max(losses) or 1)
+    return " ".join(f"{at * across:.1f},{100 - loss * up:.1f}" for at, loss in enumerate(losses))
+
+
+def _shares(model: str, fates: Counter[str]) -> dict[str, Any]:
+    suggested = sum(fates[fate] for fate in _FATES)
+    shares = [100 * fates[fate] / max(suggested, 1) for fate in _FATES]
+    return {"model": model, "suggested": suggested, "shares": shares, "counts": fates}
+
+
+@study_view(Role.RESEARCHER)
+@require_POST
+def train(request: HttpRequest, member: Member) -> HttpResponse:
+    form = TrainForm(request.POST)
+    if not form.is_valid():
+        raise EnrefError("There is no such kind of model.")
+    request_training(member.study, by=member, kind=form.cleaned_data["kind"])
+    return redirect("models:overview", member.study.slug)
+
+
+@study_view(Role.RESEARCHER)
+@require_POST
+def use(request: HttpRequest, member: Member) -> HttpResponse:
+    name = request.POST.get("model", "")
+    choices: dict[str, Version | CurrentModel.BuiltIn] = {
+        **{built_in.value: built_in for built_in in CurrentModel.BuiltIn},
+        **{str(version): version for version in member.study.model_versions.all()},
+    }
+    if name not in choices:
+        raise EnrefError("The study has no such model.")
+    use_model(member.study, choices[name])
+    messages.success(request, f"The model for new chats is now: {name}.")
+    return redirect("models:overview", member.study.slug)
+
+
+@study_view(Role.RESEARCHER)
+@require_POST
+def refresh(request: HttpRequest, member: Member) -> HttpResponse:
+    request_refresh(member)
+    return redirect("models:overview", member.study.slug)
+
+
+@study_view(Role.RESEARCHER)
+@require_POST
+def cancel(request: HttpRequest, member: Member, number: int) -> HttpResponse:
+    version = get_object_or_404(selectors.versions_of(member.study), number=number)
+    if version.job is None:
+        raise EnrefError("That run has already ended.")
+    jobs.cancel(version.job)
+    return redirect("models:overview", member.study.slug)
+
+
+@study_view(Role.RESEARCHER)
+def download(request: HttpRequest, member: Member, number: int) -> FileResponse:
+    version = get_object_or_404(member.study.model_versions.exclude(archive=""), number=number)
+    try:
+        file = version.archive.open("rb")
+    except FileNotFoundError:
+        raise Http404 from None
+    name = f"{member.study.slug}-{version.kind}-{number}.zip"
+    return FileResponse(file, as_attachment=True, filename=name)

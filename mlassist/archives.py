@@ -1,0 +1,29 @@
+"""A model's folder as one zip archive, which is how storage keeps it and people download it."""
+
+import io
+import zipfile
+from pathlib import Path
+
+from enref.errors import EnrefError
+from mlassist.engines.saved import MANIFEST, WEIGHTS
+from mlassist.models import Version
+
+
+def pack(folder: Path) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name in (MANIFEST, WEIGHTS):
+            archive.write(folder / name, name)
+    return buffer.getvalue()
+
+
+def unpack(version: Version, folder: Path) -> Path:
+    try:
+        with version.archive.open("rb") as file, zipfile.ZipFile(file) as archive:
+            archive.extractall(folder, (MANIFEST, WEIGHTS))
+    except (FileNotFoundError, KeyError, zipfile.BadZipFile) as error:
+        raise EnrefError(
+            f"The files of {version} are missing or damaged. "
+            "Choose another model on the Models page, or train a new one."
+        ) from error
+    return folder

@@ -1,0 +1,7 @@
+"""The names of this app's background jobs."""
+
+SUGGEST = "suggest"
+REFRESH = "refresh suggestions"
+TRAIN = "train"
+AUDIT = "find disagreements"
+PLAYGROUND = "playground"

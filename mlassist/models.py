@@ -1,0 +1,121 @@
+from django.core.validators import MaxValueValidator
+from django.db import models
+
+from annotation.models import Revision
+from mlassist.engines import KINDS
+from studies.models import Job, Study, StudySettings
+
+
+class ModelSettings(StudySettings):
+    kind = models.CharField(
+        "kind of model to train",
+        max_length=20,
+        default="tracker",
+        choices=[(kind, kind) for kind in KINDS],
+        help_text="tracker is the most accurate. The others are baselines from the literature.",
+    )
+    retrain_every = models.PositiveIntegerField(
+        "train again after this many more accepted chats",
+        default=0,
+        validators=[MaxValueValidator(1_000_000)],
+        help_text="With 0, training starts only from the Models page.",
+    )
+
+    def __str__(self) -> str:
+        return f"Model settings of {self.study}"
+
+
+class Version(models.Model):
+    """One run of training, and the model that it made."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="model_versions", db_index=False)
+    number = models.PositiveIntegerField()
+    kind = models.CharField(max_length=20)
+    job = models.OneToOneField(Job, models.SET_NULL, null=True, related_name="+")
+    #: The study's accepted chats when the run was asked for.
+    accepted_count = models.PositiveIntegerField()
+    #: The model's folder as a zip archive. Empty until the run has ended well.
+    archive = models.FileField(upload_to="models", max_length=200, blank=True)
+    trained_on = models.PositiveIntegerField(default=0)
+    tested_on = models.PositiveIntegerField(default=0)
+    #: The mean loss over equal stretches of the run.
+    curve = models.JSONField(default=list)
+    scores = models.JSONField(default=dict)
+    #: The model that was in use, and its scores on the same held-out chats.
+    rival = models.CharField(max_length=100, blank=True)
+    rival_scores = models.JSONField(default=dict)
+    verdict = models.TextField(blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "number"], name="model_numbers")]
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.number}"
+
+
+class CurrentModel(StudySettings):
+    """The model that makes a study's suggestions: a version, or else a built-in one."""
+
+    class BuiltIn(models.TextChoices):
+        STARTER = "starter"
+        SIEVE = "sieve"
+        NONE = "none"
+
+    #: Empty until someone chooses. The study's language decides till then.
+    built_in = models.CharField(max_length=10, choices=BuiltIn, blank=True)
+    version = models.ForeignKey(Version, models.SET_NULL, null=True, related_name="+")
+    #: Whether sieve stood in the last time, for want of the model's base encoder.
+    fell_back = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        if self.version:
+            return str(self.version)
+        return self.built_in or ("starter" if self.is_english else "none")
+
+    @property
+    def is_english(self) -> bool:
+        return self.study.language.lower().replace("_", "-").partition("-")[0] in ("en", "eng")
+
+    @property
+    def is_off(self) -> bool:
+        return str(self) == self.BuiltIn.NONE
+
+
+class ScenarioLot(models.Model):
+    """Whether a scenario's chats teach models or test them. It is drawn once, so no model is
+    tested on what an earlier one has learnt."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="+", db_index=False)
+    scenario_key = models.CharField(max_length=255)
+    held_out = models.BooleanField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "scenario_key"], name="one_lot")]
+
+    def __str__(self) -> str:
+        return self.scenario_key
+
+
+class Disagreement(models.Model):
+    """An accepted reference that the study's model is sure should be otherwise.
+
+    It holds none of the chat's words, so redacting the chat leaves nothing here.
+    """
+
+    revision = models.ForeignKey(Revision, models.CASCADE, related_name="+")
+    #: The chat's `text_key` then. If the text has changed since, the offsets mean nothing.
+    text_key = models.CharField(max_length=32)
+    turn = models.PositiveIntegerField()
+    start = models.PositiveIntegerField()
+    end = models.PositiveIntegerField()
+    confidence = models.FloatField()
+    #: The first `enref.metrics.Fault`.
+    fault = models.CharField(max_length=10)
+    #: The model's type or property letter, where that is the fault.
+    instead = models.CharField(max_length=200, blank=True)
+    #: The model's referent or members, as places in `mlassist.disagreements.labels_of`.
+    referents = models.JSONField(default=list)
+
+    def __str__(self) -> str:
+        return f"Disagreement {self.pk}"

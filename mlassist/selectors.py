@@ -1,0 +1,74 @@
+"""Reading a study's models, and the chats that they work on."""
+
+from collections import Counter, defaultdict
+
+from django.db.models import Exists, OuterRef, QuerySet, Subquery
+
+from annotation.models import Draft, Revision, Suggestion
+from corpus.models import Chat, Status
+from mlassist.job_kinds import REFRESH, SUGGEST
+from mlassist.models import CurrentModel, Version
+from studies.models import Job, Study
+
+#: A gold chat needs suggestions too, or a worker could tell it from a real task.
+SUGGESTED_STATUSES = (Status.ANNOTATING, Status.GOLD)
+#: The model of suggestions that a researcher brought. Nothing replaces them.
+IMPORTED = "imported file"
+RECENT_ANNOTATIONS = 2000
+
+
+def chats_without_suggestions() -> QuerySet[Chat]:
+    suggested = Exists(Suggestion.objects.filter(chat=OuterRef("pk")))
+    return Chat.objects.filter(~suggested, status__in=SUGGESTED_STATUSES)
+
+
+def chats_to_refresh(study: Study, model: str) -> QuerySet[Chat]:
+    """The chats that nobody has begun, whose suggestions are another model's."""
+    newest = Suggestion.objects.filter(chat=OuterRef("pk")).order_by("-pk").values("model")[:1]
+    return (
+        study.chats.filter(status=Status.ANNOTATING)
+        .filter(~Exists(Draft.objects.filter(task__chat=OuterRef("pk"))))
+        .filter(~Exists(Revision.objects.filter(chat=OuterRef("pk"))))
+        .alias(model=Subquery(newest))
+        .filter(model__isnull=False)
+        .exclude(model__in=[model, IMPORTED])
+    )
+
+
+def accepted_revisions(study: Study) -> QuerySet[Revision]:
+    return Revision.objects.filter(chat__study=study, chat__status=Status.ACCEPTED, is_current=True)
+
+
+def versions_of(study: Study) -> QuerySet[Version]:
+    return study.model_versions.select_related("job").order_by("-number")
+
+
+def latest_job(study: Study, kind: str) -> Job | None:
+    return study.jobs.filter(kind=kind).order_by("-pk").first()
+
+
+def model_notice(study: Study) -> str:
+    """What a researcher should know is wrong with the study's suggestions, if anything."""
+    current = CurrentModel.of(study)
+    job = study.jobs.filter(kind__in=[SUGGEST, REFRESH]).exclude(state__in=Job.ACTIVE).last()
+    if job and job.state == Job.State.FAILED and not current.is_off:
+        return f"No suggestions could be made, so annotation goes on without them. {job.message}"
+    if current.fell_back:
+        return (
+            f"This study uses sieve, the rule-based model, because the encoder that {current} "
+            "needs could not be downloaded. Let the server reach the Hugging Face hub once, or "
+            "set ENREF_ENCODER to a folder that holds the encoder."
+        )
+    return ""
+
+
+def fates_by_model(study: Study) -> dict[str, Counter[str]]:
+    """What workers kept, changed, removed and added in their latest annotations, and the chats."""
+    annotations = Revision.objects.filter(
+        chat__study=study, source=Revision.Source.ANNOTATION, suggestion__isnull=False
+    )
+    recent = annotations.order_by("-pk").values_list("suggestion__model", "outcomes")
+    fates: dict[str, Counter[str]] = defaultdict(Counter)
+    for model, outcomes in recent[:RECENT_ANNOTATIONS]:
+        fates[model].update(["chats", *(outcome["fate"] for outcome in outcomes)])
+    return dict(fates)

@@ -1,0 +1,1 @@
+"""Every write of this app. Only the worker and the training process ever load a model."""

@@ -1,0 +1,66 @@
+"""Trying the study's model on a conversation that a researcher types."""
+
+import re
+from typing import Any
+
+import msgspec
+from django.db import transaction
+
+from enref.conversation import Conversation, Participant, Turn
+from enref.errors import EnrefError
+from mlassist.job_kinds import PLAYGROUND
+from mlassist.models import CurrentModel
+from mlassist.services.predicting import predict
+from studies.models import Job, Member
+from studies.services.job_runner import JobRun
+from studies.services.jobs import enqueue
+
+MAX_TURNS = 100
+MAX_LENGTH = 20_000
+_TURN = re.compile(r"([^:：|]{1,40})[:：|](.*)")
+
+
+def typed_turns(text: str) -> list[tuple[str, str]]:
+    """A speaker's name and their words for each line. A line with no name has the last speaker."""
+    lines = [line for raw in text.replace("\0", "").splitlines() if (line := raw.strip())]
+    if len(lines) > MAX_TURNS or len(text) > MAX_LENGTH:
+        raise EnrefError(
+            f"The playground takes up to {MAX_TURNS} turns and {MAX_LENGTH:,} characters. "
+            "For more, use enref predict."
+        )
+    turns: list[tuple[str, str]] = []
+    for line in lines:
+        match = _TURN.fullmatch(line)
+        if match and len(match[1].split()) <= 3 and not match[2][:1].isdigit():
+            turns.append((match[1].strip(), match[2].strip()))
+        elif turns:
+            turns.append((turns[-1][0], line))
+        else:
+            raise EnrefError("Start the first line with a name and a colon, as in “Ana: Hello”.")
+    return turns
+
+
+@transaction.atomic
+def request_trial(member: Member, text: str) -> Job:
+    """It takes the place of this person's last one."""
+    if CurrentModel.of(member.study).is_off:
+        raise EnrefError("The study has no model in use. Choose one on the Models page.")
+    turns = typed_turns(text)
+    member.study.jobs.filter(kind=PLAYGROUND, started_by=member).delete()
+    return enqueue(member.study, PLAYGROUND, by=member, turns=turns, member=member.pk)
+
+
+def run_trial(run: JobRun) -> dict[str, Any]:
+    from enref.names import name_gender
+
+    typed = run.arguments["turns"]
+    names = {name.casefold(): name for name, _ in reversed(typed)}
+    people = (
+        Participant(label, name, name_gender(name.split()[0]) or "unknown")
+        for label, name in reversed(names.items())
+    )
+    turns = (Turn(name.casefold(), words) for name, words in typed)
+    model, [predicted] = predict(
+        run.study, [Conversation(participants=tuple(people), turns=tuple(turns))]
+    )
+    return {"model": model, "conversation": msgspec.to_builtins(predicted)}

@@ -1,0 +1,140 @@
+"""One run of training, as the worker sees it: prepare a folder, watch the trainer, and judge."""
+
+import os
+import secrets
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from statistics import fmean
+
+import msgspec
+from django.conf import settings
+from django.core.files.base import ContentFile
+from django.db import transaction
+
+from enref import formats
+from enref.errors import EnrefError
+from enref.metrics import score
+from mlassist import trainer
+from mlassist.archives import pack, unpack
+from mlassist.engines.registry import STARTER_FOLDER
+from mlassist.job_kinds import TRAIN
+from mlassist.models import CurrentModel, Version
+from mlassist.services.choosing import use_model
+from mlassist.services.holding_out import divide, documents
+from mlassist.services.predicting import SPARE_CORES, in_types
+from studies.locking import locked
+from studies.models import Job
+from studies.services.job_runner import JobRun
+
+MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+CURVE_POINTS = 60
+
+
+def train_version(run: JobRun) -> None:
+    """The folder outlives a crash, so that the next attempt resumes from its checkpoint."""
+    version = run.study.model_versions.get(number=run.arguments["number"])
+    if version.archive:
+        return
+    folder = _workshop() / str(run.job.pk)
+    if not (folder / trainer.ORDER).exists():
+        _prepare(version, folder)
+    _watch_trainer(run, version, folder)
+    _judge(run, version, folder)
+    shutil.rmtree(folder)
+
+
+def clear_workshop() -> None:
+    """Remove the folders of runs that failed or were cancelled: they hold copies of chats."""
+    if folders := list(_workshop().glob("*")):
+        active = Job.objects.filter(kind=TRAIN, state__in=Job.ACTIVE).values_list("pk", flat=True)
+        in_use = set(map(str, active))
+        for folder in folders:
+            if folder.name not in in_use:
+                shutil.rmtree(folder, ignore_errors=True)
+
+
+def _workshop() -> Path:
+    return Path(settings.ENREF_HOME) / "training"
+
+
+def _prepare(version: Version, folder: Path) -> None:
+    """Every run learns all accepted work afresh, so a chat that was withdrawn leaves no trace."""
+    study, current = version.study, CurrentModel.of(version.study)
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, revisions in zip((trainer.LEARNING, trainer.HELD_OUT), divide(study), strict=True):
+        chats = enumerate(documents(study, revisions))
+        formats.write((c.replace(id=str(n), split=None) for n, c in chats), folder / name)
+    order = trainer.Order(version.kind, str(current), None if current.is_off else str(current))
+    if current.version:
+        order.rival = str(unpack(current.version, folder / "rival"))
+    if not current.is_english:
+        order.encoder = MULTILINGUAL_ENCODER
+    elif version.kind == "tracker":
+        order.start_from = str(STARTER_FOLDER)
+    Version.objects.filter(pk=version.pk).update(rival=str(current))
+    version.rival = str(current)
+    (folder / "order.partial").write_bytes(msgspec.json.encode(order))
+    (folder / "order.partial").replace(folder / trainer.ORDER)
+
+
+def _watch_trainer(run: JobRun, version: Version, folder: Path) -> None:
+    command = [sys.executable, "-P", "-m", trainer.__name__, str(folder)]
+    environment = {"OMP_NUM_THREADS": SPARE_CORES, **os.environ}
+    stretches = {place: [loss] for place, loss in enumerate(version.curve)}
+    report = trainer.Report()
+    with subprocess.Popen(
+        command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, env=environment
+    ) as process:
+        assert process.stdout
+        try:
+            for line in process.stdout:
+                report = msgspec.json.decode(line, type=trainer.Report)
+                run.progress(report.done, report.total, report.stage)
+                for step, loss in report.losses.items():
+                    points = min(CURVE_POINTS, report.total)
+                    stretches.setdefault((step - 1) * points // report.total, []).append(loss)
+                if report.losses:
+                    version.curve = [round(fmean(stretches[at]), 4) for at in sorted(stretches)]
+                    version.save(update_fields=["curve"])
+        except BaseException:
+            process.kill()
+            raise
+    if report.error:
+        raise EnrefError(report.error)
+    if process.returncode:
+        raise EnrefError(
+            f"The training process ended early, with status {process.returncode}. "
+            "The machine may be short of memory. The server's log has any details."
+        )
+
+
+def _judge(run: JobRun, version: Version, folder: Path) -> None:
+    types = run.study.entity_types
+    gold = [in_types(c, types) for c in formats.read(folder / trainer.HELD_OUT)]
+    version.scores, version.rival_scores = (
+        score(gold, (in_types(c, types) for c in formats.read(folder / name)))
+        for name in (trainer.BY_MODEL, trainer.BY_RIVAL)
+    )
+    version.trained_on = sum(1 for _ in formats.read(folder / trainer.LEARNING))
+    version.tested_on = len(gold)
+    chosen = version.rival
+    version.rival = msgspec.json.decode((folder / trainer.ORDER).read_bytes())["rival_name"]
+    name = f"{run.study.slug}-{version.number}-{secrets.token_hex(4)}.zip"
+    version.archive.save(name, ContentFile(pack(folder / trainer.MODEL)), save=False)
+    try:
+        with transaction.atomic():
+            in_use = str(CurrentModel.of(locked(run.study)))
+            run.confirm()
+            if version.scores["exact"] <= version.rival_scores["exact"]:
+                version.verdict = f"It was no better than {version.rival}, so it did not take over."
+            elif in_use != chosen:
+                version.verdict = f"It did not take over, since {in_use} was chosen meanwhile."
+            else:
+                use_model(run.study, version)
+                version.verdict = "It did better, and took over."
+            version.save()
+    except BaseException:
+        version.archive.delete(save=False)
+        raise

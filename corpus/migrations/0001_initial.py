@@ -90,7 +90,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='task',
-            index=models.Index(fields=['study', 'state', 'kind', 'id'], name='task_queue'),
+            index=models.Index(fields=['study', 'state', 'kind', 'chat'], name='task_queue'),
         ),
         migrations.AddIndex(
             model_name='task',

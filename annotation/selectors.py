@@ -21,6 +21,13 @@ def current_revision(chat: Chat) -> Revision | None:
     return chat.revisions.filter(is_current=True).first()
 
 
+def independent_annotations(chat: Chat) -> list[Revision]:
+    """What workers submitted since the chat last entered the annotation queue, oldest first."""
+    queued = chat.history.filter(moved_to=Status.ANNOTATING).order_by("pk").last()
+    submitted = chat.revisions.filter(source=Revision.Source.ANNOTATION).order_by("pk")
+    return list(submitted.filter(created_at__gte=queued.created_at) if queued else submitted)
+
+
 def unseen_gold_chats(member: Member) -> QuerySet[Chat]:
     seen = Involvement.objects.filter(chat=OuterRef("pk"), member=member)
     answer = Revision.objects.filter(chat=OuterRef("pk"), is_current=True)

@@ -157,7 +157,7 @@ class Task(models.Model):
             )
         ]
         indexes = [
-            models.Index(fields=["study", "state", "kind", "id"], name="task_queue"),
+            models.Index(fields=["study", "state", "kind", "chat"], name="task_queue"),
             models.Index(fields=["assignee", "state"], name="tasks_by_assignee"),
         ]
 

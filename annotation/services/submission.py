@@ -11,6 +11,7 @@ from annotation.events import revision_submitted
 from annotation.models import AnnotationSettings, Draft, Revision
 from annotation.notes import require_ready
 from annotation.outcomes import outcomes_of
+from annotation.selectors import independent_annotations
 from annotation.services.claims import is_drawn
 from annotation.services.drafts import AlreadySubmitted, save_draft
 from annotation.services.revisions import add_revision
@@ -37,7 +38,8 @@ def _store(task: Task, draft: Draft, member: Member) -> Revision:
     chat.study = member.study
     is_test = chat.status == Status.GOLD
     source = Revision.Source.FIX if task.kind == TaskKind.FIX else Revision.Source.ANNOTATION
-    first = _first_annotation(chat) if chat.status == Status.ANNOTATING else None
+    earlier = independent_annotations(chat) if chat.status == Status.ANNOTATING else []
+    first = earlier[0] if earlier else None
     outcomes = outcomes_of(draft.suggestion.document, draft.document) if draft.suggestion else []
     revision = add_revision(
         chat,
@@ -56,12 +58,6 @@ def _store(task: Task, draft: Draft, member: Member) -> Revision:
         _send_on(chat, revision, first)
     transaction.on_commit(partial(revision_submitted.send_robust, Revision, revision=revision))
     return revision
-
-
-def _first_annotation(chat: Chat) -> Revision | None:
-    """The annotation that awaits a second opinion, if there is one."""
-    since_queued = chat.revisions.filter(created_at__gte=chat.status_since)
-    return since_queued.filter(source=Revision.Source.ANNOTATION).order_by("pk").first()
 
 
 def _send_on(chat: Chat, revision: Revision, first: Revision | None) -> None:

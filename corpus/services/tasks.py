@@ -34,7 +34,7 @@ def reserve(task: Task, member: Member, period: timedelta | None) -> None:
 
 
 def claim(member: Member, kinds: Sequence[TaskKind]) -> Task | None:
-    """The task that they have in hand, or else the oldest free one of the first kind that has any.
+    """The task that they have in hand, or else the oldest chat's, of the first kind that has any.
 
     Raises EnrefError where they may not start such work.
     """
@@ -94,7 +94,7 @@ def involve(chat: Chat, member: Member, part: Part) -> None:
 
 
 def _claim_oldest(member: Member, kind: TaskKind) -> Task | None:
-    while task := claimable_tasks(member, kind).order_by("pk").first():
+    while task := claimable_tasks(member, kind).order_by("chat_id").first():
         now = timezone.now()
         lease = {"assignee": member, "claimed_at": now, "lease_until": _lease_end(member, now)}
         # Succeeds only if the task is as it was read, so two people never win one task.

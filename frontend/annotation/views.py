@@ -17,6 +17,7 @@ from enref.errors import EnrefError
 from frontend.access import study_view
 from frontend.annotation.embedding import render_editor, reply, tutorial_page
 from frontend.requests import json_body
+from review.selectors import comments_for
 from studies.models import Member, Role
 
 TAKEN = "Your marks are saved, but this chat has gone to someone else or been withdrawn."
@@ -64,14 +65,10 @@ def _show(request: HttpRequest, member: Member, task: Task) -> HttpResponse:
     }
     is_fix = task.kind == TaskKind.FIX
     title = "Mend this annotation" if is_fix else "Annotate this chat"
-    comments = _comments(task) if is_fix else []
+    comments = comments_for(task) if is_fix else []
     version = task.chat.scenario_version
     scenario = version.summary if version else ""
     return render_editor(request, member.study, task.chat.document, data, title, comments, scenario)
-
-
-def _comments(task: Task) -> list[object]:
-    return [{"text": task.chat.status_reason}] if task.chat.status_reason else []
 
 
 def _act(request: HttpRequest, member: Member, task: Task) -> HttpResponse:

@@ -125,6 +125,14 @@ def test_a_chat_drawn_for_two_annotations_is_adjudicated_only_if_they_differ(cas
     assert (status_of(chat), current_revision(chat)) == (status, first)
 
 
+def test_a_second_annotation_does_not_wait_behind_newer_chats(cast):
+    set_annotation_options(cast.study, double_percent=100)
+    older, _ = cast.chat(), cast.chat()
+    annotate(cast.worker)
+
+    assert claim_task(cast.person(Role.WORKER)).chat == older
+
+
 def test_a_fix_comes_first_starts_from_the_annotation_and_goes_to_be_verified(cast):
     cast.chat()
     chat = cast.annotated_chat(DIFFERENT, status=Status.RETURNED)

@@ -27,7 +27,6 @@ function begin() {
   const turns = wholeChat.turns.slice(0, lesson.turn + 1);
   const chat = { ...wholeChat, lines, turns, tokens: wholeChat.tokens.slice(0, lines[lesson.turn].last + 1) };
   editor.update(withSelection({ ...editor.state, chat, draft, past: [], future: [] }, null));
-  editor.transcript.element.focus({ preventScroll: true });
   editor.transcript.words[chat.lines[lesson.turn].first].scrollIntoView({ block: "nearest" });
 }
 

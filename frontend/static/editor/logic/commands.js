@@ -1,7 +1,7 @@
 // The one table of commands. The keys, the buttons and the help all come from it.
 
 import { PERSON, isDoubtful } from "./draft.js";
-import { mergedInto, otherOccurrences } from "./edits.js";
+import { laterWithOtherMembers, mergedInto, otherOccurrences } from "./edits.js";
 import { recorded, redo, undo } from "./history.js";
 import * as marking from "./marking.js";
 import * as moves from "./moves.js";
@@ -119,6 +119,12 @@ export const SECTIONS = {
     unknownNumber: number("Number unknown", "Q", null),
     member: { label: "Any other member", keys: ["Shift+G"], when: isGroup, asks: "member", run: marking.toggleMember },
     noMembers: { label: "Members unknown", keys: ["0"], when: isGroup, run: marking.forgetMembers },
+    keepMembers: {
+      label: "Same members from here on",
+      keys: ["Y"],
+      when: whenMark((state, mark) => mark.plural && laterWithOtherMembers(state.draft.marks, mark).length),
+      run: marking.keepMembers,
+    },
     onlyHere: {
       label: "Describe this mark only",
       keys: ["H"],
@@ -183,6 +189,7 @@ export const SECTIONS = {
     selectMark: { label: "Select a mark", run: atMark((state) => state) },
     removeMark: { label: "Remove a mark", run: atMark(marking.remove) },
     linkMark: { label: "Link a mark", run: atMark(marking.link) },
+    matchMark: { label: "Link a mark as another is", run: atMark(marking.choose) },
     resizeMark: { label: "Resize a mark", run: atMark(marking.resize) },
     choose: { label: "Choose a candidate", when: hasWords, run: marking.choose },
     dismissNote: { label: "Dismiss a note", run: marking.dismiss },

@@ -61,6 +61,12 @@ export function toggleMember(marks, group, member) {
   return changeMark(marks, group, { members });
 }
 
+/** @type {(marks: Mark[], group: Mark) => Mark[]} */
+export const laterWithOtherMembers = (marks, group) =>
+  marks
+    .slice(marks.indexOf(group))
+    .filter((m) => m.entity === group.entity && m.plural && !sameMembers(m.members, group.members));
+
 /** @type {(marks: Mark[], from: string, to: string) => Mark[]} */
 export function rename(marks, from, to) {
   const renamed = (/** @type {string} */ label) => (label === from ? to : label);

@@ -13,6 +13,8 @@ import { LOCATION, PERSON, referentOf } from "./draft.js";
  */
 
 export const MAX_LABEL_LENGTH = 40;
+/** Some corpora only number their entities. Those go by their first words. */
+const SERIAL_NUMBER = /^e?\d+$/;
 
 /** @type {WeakMap<Mark[], Entities>} */
 const known = new WeakMap();
@@ -41,7 +43,8 @@ function gather(chat, marks) {
     entity.marks.push(mark);
     if (entity.marks.length === 1 && !entity.speaks) {
       const text = textOf(chat, mark);
-      if (fold(text) === entity.name && !chat.hints.has(entity.name)) entity.name = text;
+      const isSpelling = fold(text) === entity.name && !chat.hints.has(entity.name);
+      if (isSpelling || SERIAL_NUMBER.test(mark.entity)) entity.name = text;
     }
   }
   for (const mark of marks) mark.members.forEach(entry);
@@ -86,7 +89,7 @@ export const typeName = (type) => (type === LOCATION ? "place" : type);
 /** Such as "female", "place" or "Omar + Inès". @type {(e: Entities, p: Properties) => string} */
 export function describe(entities, { type, gender, plural, members }) {
   if (members.length) return members.map((m) => entities.get(m)?.name ?? m).join(" + ");
-  if (plural) return type === PERSON ? "group, members unknown" : `${typeName(type)}, several`;
-  if (plural === null) return `${typeName(type)}, number unknown`;
+  if (plural) return type === PERSON ? "members unknown" : `${typeName(type)}, several`;
+  if (plural === null) return `${type === PERSON ? "" : `${typeName(type)}, `}number unknown`;
   return gender && gender !== "unknown" ? gender : typeName(type);
 }

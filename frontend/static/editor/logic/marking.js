@@ -105,9 +105,11 @@ function setProperties(state, mark, changes) {
   const { chat, draft, onlyHere } = state;
   const entity = entitiesOf(chat, draft.marks).get(mark.entity);
   const wanted = consistent({ ...referentOf(mark), ...changes });
-  const isShared = entity && (entity.speaks || entity.marks.length > 1);
+  const isPronoun = chat.hints.get(fold(textOf(chat, mark)))?.kind === "pronoun";
+  const isBorrowed = entity?.speaks || (isPronoun && entity?.marks.length !== 1);
+  const isOtherKind = wanted.type !== mark.type || !wanted.plural !== !mark.plural;
   // "You" that turns out to be several people is a new group, and not a change to the listener.
-  if (isShared && !onlyHere && (wanted.type !== mark.type ? entity.speaks : !wanted.plural !== !mark.plural)) {
+  if (isBorrowed && isOtherKind && !onlyHere) {
     const members = wanted.plural && mark.type === PERSON ? [mark.entity] : [];
     return choose(state, { ...wanted, members, entity: null });
   }
@@ -137,6 +139,11 @@ export const toggleMember = onMark((state, mark, /** @type {string} */ member) =
 export const forgetMembers = onMark((state, mark) =>
   withMarks(state, edits.changeMark(state.draft.marks, mark, { members: [] })),
 );
+
+export const keepMembers = onMark((state, mark) => {
+  const { marks } = state.draft;
+  return withMarks(state, edits.setProperties(marks, edits.laterWithOtherMembers(marks, mark), { members: mark.members }));
+});
 
 /** Whether the active mark may move to a span. @type {(state: State, span: Span) => boolean} */
 export function canResize(state, span) {

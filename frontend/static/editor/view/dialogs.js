@@ -25,7 +25,7 @@ export function ask(title, content, { actions = {}, cancel = "Cancel", kind = ""
   const buttons = Object.entries(actions).map(([value, text], index) =>
     h("button", { class: index ? "button" : "button primary", name: "answer", value }, text),
   );
-  const close = cancel && h("button", { class: "button quiet", type: "button", onclick: () => dialog.close() }, cancel);
+  const close = cancel && h("button", { class: buttons.length ? "button quiet" : "button", type: "button", onclick: () => dialog.close() }, cancel);
   const form = h("form", { method: "dialog", class: "stack" }, h("h2", {}, title), content, h("div", { class: "row" }, buttons, close));
   dialog.append(form);
   document.body.append(dialog);

@@ -38,7 +38,6 @@ export class Editor extends Board {
     this.listeners.push((now, before) => this.#paintPanels(now, before));
     this.#paintPanels(state);
     document.addEventListener("keydown", (event) => this.#press(event));
-    this.transcript.element.focus({ preventScroll: true });
     // For scripts that drive the page, such as the benchmark, to read the state.
     Object.assign(element, { editor: this });
   }
@@ -67,7 +66,6 @@ export class Editor extends Board {
 
   /** @param {State} state @param {State} [before] */
   #paintPanels(state, before) {
-    this.element.classList.toggle("inspecting", state.selection !== null);
     patch(this.#inspector, inspector(state, this.badges));
     if (state.draft === before?.draft && state.notes === before.notes) return;
     patch(this.#checklist, checklist(state));

@@ -77,9 +77,9 @@ function choices(state, badges) {
   const isOnlyMark = own?.marks.length === 1 && !own.speaks;
   /** @type {(candidate: Candidate) => boolean} */
   const isPresent = ({ entity, type, plural, members }) =>
-    isOnlyMark
-      ? entity === null && type === own.type && plural === own.plural && sameMembers(members, own.members)
-      : entity === mark?.entity;
+    !!mark &&
+    sameMembers(members, mark.members) &&
+    (isOnlyMark ? entity === null && type === mark.type && plural === mark.plural : entity === mark.entity);
   /** @type {(candidate: Candidate, index?: number) => HTMLElement} */
   const row = (candidate, index) => {
     const isChosen = index === undefined || isPresent(candidate);
@@ -137,6 +137,7 @@ function members(state, group, badges) {
       toggles,
       button(state, "noMembers", "Unknown", { pressed: !group.members.length, showKey: state.choosingMembers }),
       button(state, "member", "Someone else…"),
+      applies(state, "keepMembers") && button(state, "keepMembers", "Same from here on"),
     ),
   ];
 }

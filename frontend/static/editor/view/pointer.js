@@ -102,20 +102,17 @@ export class Pointer {
   /** A label: clicked, it selects its mark; dropped on another mark or an entity, it links. @type {(mark: Mark) => Gesture} */
   #carry = (mark) => {
     const { board } = this;
-    const entityAt = (/** @type {PointerEvent} */ event) => {
-      const row = under(event)?.closest(".entity");
-      return row instanceof HTMLElement ? row.dataset.entity : this.#markAt(event)?.entity;
-    };
+    const listed = (/** @type {PointerEvent} */ event) => under(event)?.closest(".entity")?.getAttribute("data-entity");
     return {
       move: (event) => {
-        const entity = entityAt(event);
-        board.element.classList.toggle("carrying", board.mode === "edit" && entity !== mark.entity);
-        board.light(entity === undefined ? mark : { entity, members: [] });
+        const [entity, other] = [listed(event), this.#markAt(event)];
+        board.element.classList.toggle("carrying", other !== mark);
+        board.light(entity ? { entity, members: [] } : (other ?? mark));
       },
       finish: (event) => {
-        const entity = entityAt(event) ?? mark.entity;
-        const isLink = board.mode === "edit" && entity !== mark.entity;
-        board.run(isLink ? "linkMark" : "selectMark", { id: mark.id, argument: entity });
+        const [entity, other = mark] = board.mode === "edit" ? [listed(event), this.#markAt(event)] : [];
+        if (entity) board.run("linkMark", { id: mark.id, argument: entity });
+        else board.run(other === mark ? "selectMark" : "matchMark", { id: mark.id, argument: other });
       },
     };
   };

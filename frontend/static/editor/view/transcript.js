@@ -91,6 +91,7 @@ export class Transcript {
     }
     for (const { span, kind } of openNotes(state)) if (span) flag(this.#cells(span), kind);
     const selected = dragged ?? selectedSpan(state);
+    this.element.classList.toggle("has-selection", selected !== null);
     const isWholeMark = !dragged && active?.first === selected?.first && active?.last === selected?.last;
     if (selected && !isWholeMark) flag(this.#cells(selected), "selected");
 

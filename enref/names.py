@@ -17,6 +17,9 @@ from enref.name_lookalikes import NEVER_NAMES, PLACE_NAMES, WORD_NAMES
 
 _SINGLE_WORD = regex.compile(r"\p{Lu}\p{Ll}{2,}")
 _PART_BY_TENTH: tuple[Split, ...] = ("train",) * 7 + ("dev", "eval", "eval")
+# Chance could leave a part of a short list empty, so its names are dealt out in turn.
+_SHORT_LIST = 200
+_PART_IN_TURN = [_PART_BY_TENTH[tenth] for tenth in (0, 8, 1, 2, 7, 3, 9, 4, 5, 6)]
 # A name that at least this share of its sources or bearers give one gender has that gender.
 _CLEAR_MAJORITY = 0.75
 
@@ -65,12 +68,15 @@ class NamePool:
         return len(self.female) + len(self.male)
 
     def part(self, split: Split) -> "NamePool":
-        """The names of one split. A name's part depends on its spelling alone."""
-        female, male = (
-            tuple(n for n in names if _PART_BY_TENTH[zlib.crc32(fold(n).encode()) % 10] == split)
-            for names in (self.female, self.male)
-        )
-        return NamePool(female, male)
+        """The names of one split: 70% for train, 10% for dev and 20% for eval."""
+        return NamePool(_part(self.female, split), _part(self.male, split))
+
+
+def _part(names: tuple[str, ...], split: Split) -> tuple[str, ...]:
+    if len(names) < _SHORT_LIST:
+        return tuple(name for i, name in enumerate(names) if _PART_IN_TURN[i % 10] == split)
+    # By its spelling alone, so a name keeps its part when the list grows.
+    return tuple(n for n in names if _PART_BY_TENTH[zlib.crc32(fold(n).encode()) % 10] == split)
 
 
 @cache

@@ -1,6 +1,5 @@
-"""README.md: the dataset card, with Hugging Face's front matter."""
+"""README.md: the dataset card."""
 
-import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -11,20 +10,18 @@ from enref.formats import WRITABLE
 from enref.stats import Statistics, title_of
 from releases.dataset import plots
 from releases.dataset.facts import StudyFacts
+from releases.dataset.front_matter import front_matter, one_line
 from releases.dataset.manifest import FileFacts, Manifest
 from releases.dataset.options import LICENCES
 
 FILE_NAME = "README.md"
 
-#: `datasets` reads one format for a whole folder. It is given the most useful that is there.
-_BEST_TO_LOAD = ("parquet", "jsonl", "contrack", "corefud", "conll2012")
-_SIZES = {1e3: "n<1K", 1e4: "1K<n<10K", 1e5: "10K<n<100K", 1e6: "100K<n<1M", 1e7: "1M<n<10M"}
 _MODES = {
     "paired": "Paired: two workers chatted live from a scenario, each in one role",
     "solo": "Solo: one worker wrote both roles from a scenario",
     "imported": "Imported from a file",
 }
-_MARKUP = re.compile(r"[\\`*_\[\]<>|#&~$]|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
+_MARKUP = re.compile(r"[\\`*_\[\]<>|#&~$]|^[-+=]")
 _BIBTEX = {
     **{mark: f"\\{mark}" for mark in "&%$#_"},
     "\\": r"\textbackslash{}",
@@ -37,7 +34,13 @@ _BIBTEX = {
 
 
 def write_card(
-    folder: Path, manifest: Manifest, statistics: Statistics, facts: StudyFacts, year: int
+    folder: Path,
+    manifest: Manifest,
+    statistics: Statistics,
+    facts: StudyFacts,
+    *,
+    year: int,
+    has_sources: bool,
 ) -> dict[str, FileFacts]:
     """Write the card and its figures, and return them for the manifest."""
     figures = {
@@ -47,7 +50,7 @@ def write_card(
     for name, figure in figures.items():
         plots.draw(figure, folder / name)
     paragraphs = [
-        _front_matter(manifest, facts, statistics.conversations),
+        front_matter(manifest, facts, has_sources=has_sources),
         *_introduction(manifest, facts, statistics),
         *_files(manifest),
         *_splits(manifest),
@@ -64,28 +67,6 @@ def write_card(
     ]
     (folder / FILE_NAME).write_bytes(("\n\n".join(filter(None, paragraphs)) + "\n").encode())
     return {name: FileFacts.of(folder / name) for name in (FILE_NAME, *figures)}
-
-
-def _front_matter(manifest: Manifest, facts: StudyFacts, size: int) -> str:
-    best = min(manifest.options.formats, key=_BEST_TO_LOAD.index)
-    extension = WRITABLE[best].extension
-    lines = [
-        f"pretty_name: {json.dumps(_one_line(facts.title), ensure_ascii=False)}",
-        f"license: {manifest.options.licence}",
-        f'language: ["{re.split("[-_]", facts.language)[0].lower()}"]',
-        "task_categories: [token-classification]",
-        "task_ids: [coreference-resolution]",
-        "tags: [dialogue, entity-tracking, coreference]",
-        f"size_categories: [{next((v for k, v in _SIZES.items() if size < k), '10M<n<100M')}]",
-        "configs:",
-        "- config_name: default",
-        "  data_files:",
-    ]
-    for name, file in manifest.files.items():
-        # An empty split would stop `datasets` from opening the others.
-        if name.endswith(extension) and file.conversations:
-            lines += [f"  - split: {name.removesuffix(extension)}", f"    path: {name}"]
-    return "\n".join(["---", *lines, "---"])
 
 
 def _introduction(manifest: Manifest, facts: StudyFacts, statistics: Statistics) -> Iterator[str]:
@@ -239,7 +220,7 @@ def _citation(manifest: Manifest, facts: StudyFacts, year: int) -> Iterator[str]
         "note": f"Dataset {manifest.name}, version {manifest.version}",
     }
     escapes = str.maketrans(_BIBTEX)
-    lines = (f"  {k} = {{{_one_line(v).translate(escapes)}}}," for k, v in fields.items() if v)
+    lines = (f"  {k} = {{{one_line(v).translate(escapes)}}}," for k, v in fields.items() if v)
     yield "## Citation"
     yield "\n".join(
         ["```bibtex", f"@misc{{{manifest.name}-{manifest.version},", *lines, "}", "```"]
@@ -264,8 +245,4 @@ def _row(cells: Sequence[object]) -> str:
 
 def _text(text: str) -> str:
     """Users' words, which Markdown must show as they are."""
-    return _MARKUP.sub(r"\\\g<0>", _one_line(text))
-
-
-def _one_line(text: str) -> str:
-    return " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f\ufffe\uffff]", " ", text).split())
+    return _MARKUP.sub(r"\\\g<0>", one_line(text))

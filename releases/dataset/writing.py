@@ -67,12 +67,17 @@ def write_release(
     done, total = itertools.count(1), len(placement.splits) * (1 + ticks_per_conversation(options))
     statistics = Statistics()
     counts: dict[Split, Counts] = {split: Counts() for split in places}
+    has_sources = False
 
     def counted() -> Iterator[Conversation]:
+        nonlocal has_sources
         for split, indices in places.items():
             for conversation in in_split(contents.spool, indices, split):
                 progress(next(done), total, "Auditing")
                 statistics.add(conversation)
+                has_sources |= any(
+                    x.source is not None for x in (conversation, *conversation.turns)
+                )
                 counts[split].conversations += 1
                 counts[split].turns += len(conversation.turns)
                 counts[split].references += conversation.reference_count
@@ -106,6 +111,13 @@ def write_release(
     )
     progress(total, total, "Writing the card")
     with stopwatch.step("card"):
-        manifest.files |= write_card(folder, manifest, statistics, contents.facts, contents.year)
+        manifest.files |= write_card(
+            folder,
+            manifest,
+            statistics,
+            contents.facts,
+            year=contents.year,
+            has_sources=has_sources,
+        )
     manifest.write(folder)
     return manifest

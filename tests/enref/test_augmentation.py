@@ -156,13 +156,13 @@ def test_the_seed_decides_the_names():
 
 def test_names_are_drawn_evenly_and_never_shared():
     women = (Participant("dagny", "Dagny", "female"), Participant("eilidh", "Eilidh", "female"))
-    pool = NamePool(world_names().part("train").female[:4], ())
+    pool = NamePool(world_names().female[:6], ())
     drawn = Counter()
     for copy in Augmenter(pool=pool).copies(chat("hi", people=women), 2000):
         first, second = (person.name for person in copy.participants)
         assert first != second
         drawn.update((first, second))
-    assert set(drawn) == set(pool.female)
+    assert set(drawn) == set(pool.part("train").female)
     assert all(900 < count < 1100 for count in drawn.values())
 
 

@@ -28,6 +28,11 @@ def test_the_splits_share_no_name():
     assert len(names) == len(set(names)) == len(world_names())
 
 
+def test_a_short_list_has_names_for_every_split():
+    pool = NamePool(world_names().female[:5], world_names().male[:5])
+    assert [len(pool.part(split)) for split in SPLITS] == [6, 2, 2]
+
+
 def test_words_places_and_kinship_are_not_drawn():
     drawn = set(world_names().female + world_names().male)
     assert not drawn & {"Will", "May", "Paris", "Hope", "Mom", "Nana"}

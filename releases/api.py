@@ -1,0 +1,196 @@
+from typing import Any, get_args
+
+import msgspec
+from django.core.files.base import ContentFile
+from django.db.models import QuerySet
+from django.http import FileResponse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema, extend_schema_view
+from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from enref import formats
+from enref.conversation import Conversation
+from releases import selectors
+from releases.dataset.options import Options
+from releases.models import MAX_CREDIT_LENGTH, Import, Release
+from releases.reports import ImportReport, ReleaseReport
+from releases.services import imports, releases
+from studies.api.base import Collection, ShapeField, validated_body
+from studies.api.protocol import JsonParser
+from studies.api.resources import JobSerializer
+
+
+class ImportSerializer(serializers.ModelSerializer):
+    job = JobSerializer(allow_null=True)
+    report = ShapeField(ImportReport)
+
+    class Meta:
+        model = Import
+        fields = read_only_fields = [
+            *("id", "name", "format", "annotations", "credit", "state", "job", "report"),
+            "created_at",
+        ]
+
+
+class ImportChoicesSerializer(serializers.Serializer):
+    annotations = serializers.ChoiceField(
+        Import.Annotations.choices, required=False, help_text="What the references count as."
+    )
+    credit = serializers.CharField(
+        max_length=MAX_CREDIT_LENGTH,
+        allow_blank=True,
+        required=False,
+        help_text="Who made the corpus, and its licence, for the dataset card.",
+    )
+
+
+class NewImportSerializer(ImportChoicesSerializer):
+    preview = serializers.BooleanField(default=False, help_text="Store nothing until confirmed.")
+
+
+class FileImportSerializer(NewImportSerializer):
+    file = serializers.FileField(help_text="A file of conversations, or a zip archive of them.")
+    format = serializers.ChoiceField(
+        list(formats.READABLE), required=False, help_text="By default the extension tells it."
+    )
+
+
+class JsonImportSerializer(NewImportSerializer):
+    conversations = serializers.ListField(child=ShapeField(Conversation), min_length=1)
+
+
+@extend_schema_view(
+    list=extend_schema(summary="List imports"),
+    retrieve=extend_schema(summary="Read an import, with its job, counts and findings"),
+)
+class Imports(Collection):
+    model = Import
+    serializer_class = ImportSerializer
+    filterset_fields = ["state"]
+    parser_classes = [JsonParser, MultiPartParser]
+
+    def rows(self) -> QuerySet[Import]:
+        return selectors.imports_of(self.member.study)
+
+    @extend_schema(
+        summary="Upload conversations, as a file or as JSON. A job stores all of them or none",
+        request={
+            "multipart/form-data": FileImportSerializer,
+            "application/json": JsonImportSerializer,
+        },
+        responses={202: ImportSerializer},
+    )
+    def create(self, request: Request, slug: str) -> Response:
+        is_file = request.content_type.startswith("multipart/")
+        body = validated_body(request, FileImportSerializer if is_file else JsonImportSerializer)
+        if not is_file:
+            lines = msgspec.json.Encoder().encode_lines(body.pop("conversations"))
+            body["file"] = ContentFile(lines, "upload.jsonl")
+        return self.show(imports.upload(self.member, **body), 202)
+
+    @extend_schema(
+        summary="Store an import after its preview",
+        request={"application/json": ImportChoicesSerializer},
+        responses={202: ImportSerializer},
+    )
+    @action(detail=True, methods=["post"])
+    def confirm(self, request: Request, slug: str, pk: int) -> Response:
+        row = self.get_object()
+        choices = {"annotations": row.annotations, "credit": row.credit}
+        choices |= validated_body(request, ImportChoicesSerializer)
+        return self.show(imports.confirm(row, by=self.member, **choices), 202)
+
+    @extend_schema(summary="Discard an import that has not finished")
+    def destroy(self, request: Request, slug: str, pk: int) -> Response:
+        imports.discard(self.get_object())
+        return Response(status=204)
+
+
+class ReleaseSerializer(serializers.ModelSerializer):
+    options = ShapeField(Options, required=False)
+    job = JobSerializer(read_only=True, allow_null=True)
+    report = ShapeField(ReleaseReport, read_only=True)
+
+    class Meta:
+        model = Release
+        read_only_fields = ["state", "withdrawn_because", "sha256", "size", "created_at"]
+        fields = ["id", "name", "version", "options", "job", "report", *read_only_fields]
+        extra_kwargs = {
+            "name": {"required": False, "help_text": "By default the study's short name."},
+            "version": {"required": False, "help_text": "By default the next whole number."},
+        }
+
+    def to_internal_value(self, data: Any) -> Any:
+        """As on the page, the licence and the authors carry over from the last release."""
+        if isinstance(data, dict) and isinstance(options := data.get("options", {}), dict):
+            data = data | {"options": selectors.carried_over(self.context["study"]) | options}
+        return super().to_internal_value(data)
+
+
+class LeakResolutionSerializer(serializers.Serializer):
+    resolution = serializers.ChoiceField(
+        get_args(releases.Resolution),
+        help_text="Draw new splits, drop the held-out side of each leak, or accept the leaks.",
+    )
+
+
+class WithdrawalSerializer(serializers.Serializer):
+    reason = serializers.CharField(max_length=2000)
+
+
+@extend_schema_view(
+    list=extend_schema(summary="List releases"),
+    retrieve=extend_schema(summary="Read a release, with its job and counts"),
+)
+class Releases(Collection):
+    model = Release
+    serializer_class = ReleaseSerializer
+    filterset_fields = ["state", "name", "version"]
+
+    def rows(self) -> QuerySet[Release]:
+        return selectors.releases_of(self.member.study)
+
+    @extend_schema(
+        summary="Start a release. Its job ends with it ready, or stopped by a leak",
+        responses={202: ReleaseSerializer},
+    )
+    def create(self, request: Request, slug: str) -> Response:
+        body = validated_body(request, ReleaseSerializer, context={"study": self.member.study})
+        return self.show(releases.request_release(self.member, **body), 202)
+
+    @extend_schema(
+        summary="Go on with a release that a leak between splits has stopped",
+        request=LeakResolutionSerializer,
+        responses={202: ReleaseSerializer},
+    )
+    @action(detail=True, methods=["post"])
+    def resolve(self, request: Request, slug: str, pk: int) -> Response:
+        release, body = self.get_object(), validated_body(request, LeakResolutionSerializer)
+        return self.show(releases.resolve_leak(release, by=self.member, **body), 202)
+
+    @extend_schema(
+        summary="Download a release's zip archive",
+        responses={(200, "application/zip"): OpenApiTypes.BINARY},
+    )
+    @action(detail=True)
+    def download(self, request: Request, slug: str, pk: int) -> FileResponse:
+        release = self.get_object()
+        archive = releases.open_archive(release)
+        return FileResponse(archive, as_attachment=True, filename=f"{release.stem}.zip")
+
+    @extend_schema(
+        summary="Withdraw a release and delete its archive", request=WithdrawalSerializer
+    )
+    @action(detail=True, methods=["post"])
+    def withdraw(self, request: Request, slug: str, pk: int) -> Response:
+        release, body = self.get_object(), validated_body(request, WithdrawalSerializer)
+        return self.show(releases.withdraw(release, **body))
+
+    @extend_schema(summary="Discard a release that has not finished")
+    def destroy(self, request: Request, slug: str, pk: int) -> Response:
+        releases.discard(self.get_object())
+        return Response(status=204)

@@ -1,0 +1,78 @@
+from xml.etree import ElementTree
+
+import pytest
+import yaml
+from markdown_it import MarkdownIt
+
+from corpus.models import Chat, Status
+from enref.conversation import Reference, Turn
+from releases.dataset import archive
+from releases.services import releases
+from releases.services.imports import import_conversations
+from tests.support.releases import card_of, export, files_of, fill, numbered
+
+HOSTILE = "<img src=x onerror=alert(1)> | *a* [b](c) ``` $x^$ {d} \x1b"
+
+
+@pytest.fixture
+def load(tmp_path, monkeypatch):
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    import datasets
+
+    monkeypatch.setattr(datasets.config, "HF_HUB_OFFLINE", True)
+
+    def unpack_and_load(release):
+        with releases.open_archive(release) as stream:
+            archive.unpack(stream, tmp_path / "release")
+        return datasets.load_dataset(str(tmp_path / "release"), cache_dir=str(tmp_path / "cache"))
+
+    return unpack_and_load
+
+
+@pytest.mark.parametrize("chosen", [("contrack", "jsonl"), ("parquet",)])
+def test_datasets_opens_a_release_whose_splits_differ_in_what_they_hold(cast, load, chosen):
+    plain = (Turn("omar", "To Rome", (Reference(3, 7, "rome", "location"),)),)
+    tokenised = Turn("omar", "Hi there", words=((0, 2), (3, 8)), source={"conll2012": {"a": [1]}})
+    fill(cast.study, [1], split="train", turns=plain)
+    fill(cast.study, [2], split="eval", turns=(*numbered(2).turns, tokenised), source={"x": 1})
+    data = load(export(cast.study, formats=chosen, augment=2, dev_share=0.1))
+    assert data.num_rows == {"train": 1, "train_augmented": 2, "eval": 1, "eval_augmented": 2}
+    assert data["eval"][0]["turns"][0]["references"][1]["members"] == ["omar", "ines"]
+
+
+@pytest.mark.parametrize("chosen", ["contrack", "conll2012", "corefud"])
+def test_datasets_opens_the_text_formats_too(cast, load, chosen):
+    fill(cast.study, range(4))
+    assert list(load(export(cast.study, formats=(chosen,)))) == ["train", "eval"]
+
+
+def test_the_card_tells_origins_credit_licence_and_citation(cast):
+    import_conversations(cast.study, [numbered(1), numbered(2)], name="x", credit="By Lab A, MIT")
+    cast.annotated_chat(numbered(3), status=Status.ACCEPTED)
+    cast.annotated_chat(numbered(4), status=Status.ACCEPTED, origin=Chat.Origin.SOLO)
+    card = card_of(export(cast.study, licence="cc-by-4.0", authors="Lab A; Lab B"))
+    for expected in (
+        "license: cc-by-4.0",
+        "each in one role | 1 | 25% |",
+        "| Imported from a file | 2 | 50% |",
+        "corrected in Enref: 2 conversations",
+        "| References | 24 |",
+        "![Turns per conversation](figures/turns.svg)",
+        "2 imported conversations, whose own terms still apply:\n\n> By Lab A, MIT",
+        "@misc{trip-1.0,\n  title = {Trip study},\n  author = {Lab A and Lab B},",
+    ):
+        assert expected in card
+
+
+def test_users_text_stays_text_in_the_card_and_its_figures(cast):
+    cast.study.name = cast.study.description = HOSTILE
+    turns = (Turn("omar", "$x^$\x1b<b>你", (Reference(0, 9, "x", HOSTILE),)),)
+    cast.study.save()
+    import_conversations(cast.study, [numbered(1, turns=turns)], name="x", credit=HOSTILE)
+    release = export(cast.study, authors=HOSTILE)
+    _, front_matter, body = card_of(release).split("---\n", 2)
+    html = MarkdownIt("commonmark").enable("table").render(body)
+    assert yaml.safe_load(front_matter)["pretty_name"] == HOSTILE[:-2]
+    assert html.count("&lt;img src=x onerror=alert(1)&gt; | *a* [b](c) ``` $x^$ {d}") == 4
+    assert "<img src=x" not in html
+    assert "$x^$ <b>你" in ElementTree.fromstring(files_of(release)["figures/spans.svg"]).itertext()

@@ -39,6 +39,21 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='QualificationAnswer',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('attempt', models.PositiveIntegerField()),
+                ('document', corpus.fields.ConversationField()),
+                ('opened_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('submitted_at', models.DateTimeField(null=True)),
+                ('chat', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='answers', to='corpus.chat')),
+                ('member', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='answers', to='studies.member')),
+            ],
+            options={
+                'constraints': [models.UniqueConstraint(fields=('member', 'attempt', 'chat'), name='once_in_a_try')],
+            },
+        ),
+        migrations.CreateModel(
             name='Revision',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),

@@ -130,3 +130,24 @@ class Draft(models.Model):
     @property
     def document(self) -> DraftDocument:
         return msgspec.json.decode(self.content, type=DraftDocument)
+
+
+class QualificationAnswer(models.Model):
+    """One gold chat in one try at the qualification."""
+
+    member = models.ForeignKey(Member, models.CASCADE, related_name="answers", db_index=False)
+    chat = models.ForeignKey(Chat, models.CASCADE, related_name="answers")
+    #: Counts the tries from 1.
+    attempt = models.PositiveIntegerField()
+    #: The bare text until it is submitted.
+    document = ConversationField()
+    opened_at = models.DateTimeField(default=timezone.now)
+    submitted_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["member", "attempt", "chat"], name="once_in_a_try")
+        ]
+
+    def __str__(self) -> str:
+        return f"Answer of {self.member}"

@@ -1,6 +1,7 @@
 """Reading chats and the queue."""
 
 from collections.abc import Iterable, Sequence
+from decimal import Decimal
 from typing import NamedTuple
 
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
@@ -9,7 +10,9 @@ from django.utils import timezone
 from corpus.models import Chat, Involvement, Status, Task, TaskKind
 from corpus.workflow import TASK_RULES
 from scenarios.models import Scenario
+from studies.earnings import spent
 from studies.models import Member, Study
+from studies.models.money import in_cents
 
 
 class Queue(NamedTuple):
@@ -29,6 +32,13 @@ def chats_of(study: Study) -> QuerySet[Chat]:
 def count_by_status(study: Study) -> dict[Status, int]:
     counts = dict(study.chats.values_list("status").annotate(Count("pk")))
     return {status: counts.get(status, 0) for status in Status if status != Status.STAGED}
+
+
+def cost_per_accepted_chat(study: Study) -> Decimal | None:
+    """All that was spent, over the accepted chats that someone worked on. Mere imports are free."""
+    worked_on = Exists(Involvement.objects.filter(chat=OuterRef("pk")))
+    accepted = study.chats.filter(worked_on, status=Status.ACCEPTED).count()
+    return in_cents(spent(study) / accepted) if accepted else None
 
 
 def chats_by_scenario(scenarios: Iterable[Scenario]) -> dict[int, int]:

@@ -5,6 +5,7 @@ Each character of a hidden word is masked by one character, so `kim@example.org`
 of reviewers' comments, and of a draft that is still open in somebody's browser.
 """
 
+from collections.abc import Iterable
 from itertools import count
 
 from enref.conversation import Conversation, Span
@@ -24,10 +25,40 @@ def redact(conversation: Conversation, turn: int, span: Span) -> Conversation:
     text = turns[turn].text
     # A source file's own columns, such as the lemma, would repeat the words.
     turns[turn] = turns[turn].replace(text=mask(text, span), source=None)
-    hidden = set(words_of(text.casefold()))
-    for kept in turns:
-        hidden.difference_update(words_of(kept.text.casefold()))
-    return _without_labels_from(hidden, conversation.replace(turns=tuple(turns)))
+    masked = conversation.replace(turns=tuple(turns))
+    labels = (label for _, r in masked.references() for label in (r.entity, *r.members))
+    renamed = safe_labels(labels, vanished_words(conversation, masked), masked)
+    return _relabelled(masked, renamed)
+
+
+def vanished_words(before: Conversation, after: Conversation) -> set[str]:
+    """The words, in lower case, that a redaction has left nowhere in the text."""
+    was, left = (
+        {word for turn in conversation.turns for word in words_of(turn.text.casefold())}
+        for conversation in (before, after)
+    )
+    return was - left
+
+
+def safe_labels(labels: Iterable[str], hidden: set[str], text: Conversation) -> dict[str, str]:
+    """A new label for each one that holds a hidden word. Participants keep theirs."""
+    used = dict.fromkeys(labels)
+    participants = {participant.entity for participant in text.participants}
+    unused = (label for n in count(1) if (label := f"redacted{n}") not in used)
+    return {
+        label: next(unused)
+        for label in used
+        if label not in participants and not hidden.isdisjoint(words_of(label.casefold()))
+    }
+
+
+def mask_quotes(remark: str, hidden: set[str]) -> str:
+    """A remark about a conversation, with the hidden words masked there too."""
+    view, characters = word_view(remark), list(remark)
+    for word, start, end in zip(view.words, view.starts, view.ends, strict=True):
+        if word.casefold() in hidden:
+            characters[start:end] = _mask_for(word)
+    return "".join(characters)
 
 
 def mask(text: str, span: Span) -> str:
@@ -38,10 +69,7 @@ def mask(text: str, span: Span) -> str:
         raise EnrefError("Choose at least one word to redact.")
     characters = list(text)
     for index in range(touched[0], touched[1] + 1):
-        word = view.words[index]
-        stands_alone = len(words_of(word + _LETTER_MASK)) > 1
-        sign = _SIGN_MASK if stands_alone else _LETTER_MASK
-        characters[view.starts[index] : view.ends[index]] = sign * len(word)
+        characters[view.starts[index] : view.ends[index]] = _mask_for(view.words[index])
     return "".join(characters)
 
 
@@ -50,17 +78,12 @@ def is_redacted(text: str) -> bool:
     return not "".join(words_of(text)).strip(_LETTER_MASK + _SIGN_MASK)
 
 
-def _without_labels_from(hidden: set[str], conversation: Conversation) -> Conversation:
-    labels = dict.fromkeys(
-        label for _, r in conversation.references() for label in (r.entity, *r.members)
-    )
-    participants = {participant.entity for participant in conversation.participants}
-    unused = (label for n in count(1) if (label := f"redacted{n}") not in labels)
-    renamed = {
-        label: next(unused)
-        for label in labels
-        if label not in participants and not hidden.isdisjoint(words_of(label.casefold()))
-    }
+def _mask_for(word: str) -> str:
+    stands_alone = len(words_of(word + _LETTER_MASK)) > 1
+    return (_SIGN_MASK if stands_alone else _LETTER_MASK) * len(word)
+
+
+def _relabelled(conversation: Conversation, renamed: dict[str, str]) -> Conversation:
     return conversation.with_references(
         [
             reference.replace(

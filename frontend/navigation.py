@@ -19,7 +19,9 @@ TABS = [
     Tab("Home", "studies:home", None),
     Tab("Scenarios", "scenarios:list", Role.AUTHOR),
     Tab("Models", "models:overview"),
+    Tab("Quality", "quality:workers"),
     Tab("People", "studies:people"),
+    Tab("Pay", "crowd:pay"),
     Tab("Data", "releases:list"),
     Tab("Settings", "studies:settings"),
 ]

@@ -1,19 +1,26 @@
 from django.urls import include, path
 
+from frontend.crowd.entry import enter, resume
 from frontend.demo.views import first_page
 from frontend.studies.views import new_study
 
 in_a_study = [
+    path("", include("frontend.crowd.urls")),
+    path("chat/", include("frontend.chat.urls")),
     path("annotate/", include("frontend.annotation.urls")),
     path("", include("frontend.studies.urls")),
     path("data/", include("frontend.releases.urls")),
     path("models/", include("frontend.models.urls")),
+    path("", include("frontend.review.urls")),
     path("scenarios/", include("frontend.scenarios.urls")),
 ]
 
 urlpatterns = [
     path("", first_page, name="home"),
     path("demo/", include("frontend.demo.urls")),
+    path("status/", include("frontend.status.urls")),
+    path("enter/<slug:key>/", enter, name="enter"),
+    path("resume/<slug:token>/", resume, name="resume"),
     path("new-study/", new_study, name="new_study"),
     path("", include("frontend.accounts.urls")),
     path("s/<slug:slug>/", include(in_a_study)),

@@ -38,6 +38,11 @@ def entry_query(entry: EntrySettings) -> str:
     return "?" + "&".join(f"{name}={{{{%{name}%}}}}" for name in PROLIFIC_PARAMETERS)
 
 
+def sample_query(entry: EntrySettings, participant_id: str) -> str:
+    """What the platform would put after the link for this participant."""
+    return f"?{_parameters(entry)[0]}={participant_id}"
+
+
 def claimed_participant(entry: EntrySettings, query: Mapping[str, Any]) -> str:
     """The participant ID in the link, if it is well formed. Nothing has been checked."""
     value = str(query.get(_parameters(entry)[0], "")).strip()

@@ -70,9 +70,15 @@ def hourly_by_person(study: Study) -> list[Decimal]:
     return [_hourly(amount, seconds) for _, amount, seconds in sums if seconds]
 
 
-def median_hourly(study: Study) -> Decimal | None:
-    rates = hourly_by_person(study)
-    return in_cents(median(rates)) if rates else None
+def median_of(amounts: list[Decimal]) -> Decimal | None:
+    return in_cents(median(amounts)) if amounts else None
+
+
+def visits_by_ending(study: Study) -> list[tuple[str, int]]:
+    visits = Visit.objects.filter(member__study=study)
+    counts = dict(visits.values_list("ending").annotate(Count("pk")))
+    labels = [("", "Under way"), *Ending.choices]
+    return [(str(label), counts[ending]) for ending, label in labels if ending in counts]
 
 
 def pay_summary(study: Study) -> PaySummary | None:
@@ -85,7 +91,7 @@ def pay_summary(study: Study) -> PaySummary | None:
         work: (str(in_cents(least)), str(in_cents(most)))
         for work, least, most in ranges.annotate(Min("amount"), Max("amount"))
     }
-    hourly = median_hourly(study)
+    hourly = median_of(hourly_by_person(study))
     currency = PaySettings.of(study).currency
     return PaySummary(currency, rates, workers, None if hourly is None else str(hourly))
 

@@ -44,7 +44,9 @@ def enter(request: HttpRequest, ticket: str) -> HttpResponse:
         name, _ = ACCOUNTS[signing.loads(ticket, salt=SALT)]
     except signing.BadSignature:
         return redirect("demo:tour")
-    member = get_object_or_404(Member, study__is_demo=True, user__is_demo=True, user__username=name)
+    member = get_object_or_404(
+        Member, study__is_demo=True, study__preview_of=None, user__is_demo=True, user__username=name
+    )
     assert member.user is not None
     sign_in(request, member.user)
     return redirect("studies:home", member.study.slug)

@@ -12,8 +12,14 @@ from studies.models import Member, Role
 #: Each section's name in its URL, and its `SettingsForm`.
 SECTIONS = {
     "general": "frontend.studies.forms.GeneralForm",
+    "chat": "frontend.chat.forms.ChatForm",
     "annotation": "frontend.annotation.forms.AnnotationForm",
     "models": "frontend.models.forms.ModelSettingsForm",
+    "review": "frontend.review.forms.ReviewSettingsForm",
+    "consent": "frontend.crowd.settings_forms.ConsentForm",
+    "qualification": "frontend.crowd.settings_forms.QualificationForm",
+    "pay": "frontend.crowd.settings_forms.PayForm",
+    "limits": "frontend.crowd.settings_forms.LimitsForm",
 }
 
 

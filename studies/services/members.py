@@ -54,6 +54,20 @@ def set_standing(member: Member, standing: Member.Standing, reason: str) -> None
     member.save(update_fields=["standing", "standing_reason"])
 
 
+@transaction.atomic
+def remove_identity(member: Member) -> None:
+    """Leave only a pseudonym. The account goes too, unless another study still uses it."""
+    member = locked(member)
+    user = member.user
+    member.user, member.participant_id, member.standing_reason = None, "", ""
+    for role in Role:
+        setattr(member, f"is_{role}", False)
+    member.save()
+    member.visits.update(submission_id="", return_url="")
+    if user and not user.is_owner and not user.is_demo and not user.memberships.exists():
+        user.delete()
+
+
 def invite(study: Study, role: Role, *, uses: int = 1, days: int = 7) -> str:
     """Returns the link's token, which cannot be shown again."""
     if study.is_demo:

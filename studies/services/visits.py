@@ -70,7 +70,7 @@ def ending_now(visit: Visit, supply: Supply) -> Ending:
     offered = on_offer(member.study, supply)
     if barred >= (offered or set(WORKER_TASKS)):
         return Ending.SCREENED_OUT
-    if visit.ledger.filter(work=Work.WAIT).exists():
+    if visit.ledger.order_by("pk").values_list("work", flat=True).last() == Work.WAIT:
         return Ending.NO_PARTNER
     if not offered:
         return Ending.NO_WORK

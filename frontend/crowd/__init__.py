@@ -1,0 +1,1 @@
+"""A paid study: entry, consent, qualification, pay and privacy."""

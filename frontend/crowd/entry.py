@@ -1,0 +1,117 @@
+"""The public doors: a platform's entry link, and a researcher's link to resume."""
+
+from typing import Any
+
+from django.core import signing
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+
+from collector.supply import supply_for, supply_for_newcomers
+from enref.errors import EnrefError
+from frontend.access import public_view
+from frontend.accounts.views import sign_in
+from frontend.crowd.throttle import throttled
+from frontend.requests import absolute_url
+from studies import arrivals
+from studies.arrivals import Arrival
+from studies.models import AccessLink, Ending, EntrySettings, PaySettings, Study, User
+from studies.services import accounts, entry, visits
+
+#: In the session: each worker account that this browser has opened, since one is for one study.
+_HELD = "worker_accounts"
+_WELCOME_SECONDS = 3600
+
+
+@public_view
+@never_cache
+@throttled
+def enter(request: HttpRequest, key: str) -> HttpResponse:
+    """Only a POST makes an account, so a link scanner cannot use up a worker's ID."""
+    door = get_object_or_404(EntrySettings.objects.select_related("study"), key=key)
+    if door.platform == EntrySettings.Platform.NONE or door.study.is_demo:
+        raise Http404
+    if isinstance(request.user, User) and request.user.has_usable_password():
+        return _notice(request, door.study, "signed_in")
+    held = _held_accounts(request)
+    try:
+        arrival = _arrival(request, door)
+    except EnrefError as error:
+        # A signed link lasts minutes, so one that is reloaded has usually expired.
+        claimed = arrivals.claimed_participant(door, request.GET)
+        member = entry.find_participant(door.study, claimed)
+        if member and member.user and member.user_id in held:
+            return _go_in(request, member.user, door.study)
+        return _notice(request, door.study, "bad_link", 400, message=str(error))
+    try:
+        return _admit(request, door, arrival, held)
+    except entry.NotThisBrowser:
+        return _notice(request, door.study, "another_browser", 403)
+    except entry.TurnedAway:
+        hand_off = door.hand_off(Ending.TURNED_AWAY)
+        url = visits.return_url(hand_off, arrival.participant_id, arrival.submission_id)
+        return _notice(request, door.study, "no_place", code=hand_off.code, return_url=url)
+
+
+@public_view
+@never_cache
+@throttled
+def resume(request: HttpRequest, token: str) -> HttpResponse:
+    link = accounts.live_link(token, AccessLink.Purpose.RESUME)
+    study = get_object_or_404(Study, members__user=link.user)
+    if request.method == "POST":
+        return _go_in(request, entry.resume(token), study)
+    return _notice(request, study, "resume")
+
+
+def _arrival(request: HttpRequest, door: EntrySettings) -> Arrival:
+    if request.method != "POST":
+        return arrivals.read_arrival(door, request.GET, absolute_url(request, "/"))
+    sealed = request.POST.get("arrival", "")
+    try:
+        return Arrival(*signing.loads(sealed, salt=door.key, max_age=_WELCOME_SECONDS))
+    except signing.BadSignature as error:
+        raise EnrefError("This page is too old. Open the study's link again.") from error
+
+
+def _admit(
+    request: HttpRequest, door: EntrySettings, arrival: Arrival, held: set[int]
+) -> HttpResponse:
+    study = door.study
+    known = entry.find_participant(study, arrival.participant_id)
+    supply = supply_for(known) if known else supply_for_newcomers(study)
+    if known or request.method == "POST":
+        member = entry.enter(study, arrival, supply, proven=held)
+        assert member.user is not None
+        return _go_in(request, member.user, study)
+    if not visits.on_offer(study, supply):
+        raise entry.TurnedAway
+    context = {
+        "invited_to": study,
+        "pay": PaySettings.of(study),
+        "arrival": signing.dumps(arrival, salt=door.key),
+    }
+    return render(request, "crowd/welcome.html", context)
+
+
+def _held_accounts(request: HttpRequest) -> set[int]:
+    proofs: dict[str, str] = request.session.get(_HELD, {})
+    users = User.objects.filter(pk__in=proofs)
+    held = {user.pk for user in users if user.get_session_auth_hash() == proofs[str(user.pk)]}
+    return held | ({request.user.pk} if isinstance(request.user, User) else set())
+
+
+def _go_in(request: HttpRequest, user: User, study: Study) -> HttpResponse:
+    proofs = request.session.get(_HELD, {})
+    # Signing in again would spoil the forms that are open in their other tabs.
+    if request.user != user or proofs.get(str(user.pk)) != user.get_session_auth_hash():
+        sign_in(request, user)
+        request.session[_HELD] = proofs | {str(user.pk): user.get_session_auth_hash()}
+    return redirect("crowd:go_on", study.slug)
+
+
+def _notice(
+    request: HttpRequest, study: Study, kind: str, status: int = 200, **context: Any
+) -> HttpResponse:
+    context |= {"invited_to": study, "kind": kind}
+    return render(request, "crowd/door.html", context, status=status)

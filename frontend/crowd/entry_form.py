@@ -1,0 +1,65 @@
+from collections.abc import Iterator
+from typing import Any
+
+from django import forms
+from django.core.validators import URLValidator
+from django.http import QueryDict
+
+from frontend.forms import SettingsForm
+from studies.models import AdmissionSettings, EntrySettings, HandOff, Study
+from studies.models.entry import ENDINGS_WITH_CODES
+
+
+class EntryForm(SettingsForm):
+    """The platform, and a code, a link and a base reward for each ending."""
+
+    title = "Platform"
+
+    class Meta:
+        model = EntrySettings
+        fields = [
+            "platform",
+            "requires_signature",
+            "prolific_workspace",
+            "participant_parameter",
+            "submission_parameter",
+        ]
+        widgets = {"platform": forms.RadioSelect}
+
+    def __init__(self, study: Study, data: QueryDict | None = None) -> None:
+        super().__init__(study, data)
+        for ending in ENDINGS_WITH_CODES:
+            saved = HandOff(*self.instance.hand_offs[ending])
+            fields = {
+                "code": forms.CharField(max_length=100),
+                "url": forms.CharField(
+                    max_length=1000, required=False, validators=[URLValidator(["http", "https"])]
+                ),
+                "pays_base_reward": forms.BooleanField(required=False),
+            }
+            for part, field in fields.items():
+                field.initial = getattr(saved, part)
+                field.widget.attrs["aria-label"] = f"{ending.label}: {part.replace('_', ' ')}"
+                self.fields[f"{ending}_{part}"] = field
+
+    def endings(self) -> Iterator[tuple[Any, ...]]:
+        """For the template: each ending's label and its three fields."""
+        for ending in ENDINGS_WITH_CODES:
+            yield ending.label, *(self[f"{ending}_{part}"] for part in HandOff._fields)
+
+    def clean_platform(self) -> str:
+        platform: str = self.cleaned_data["platform"]
+        study = self.instance.study
+        if platform != EntrySettings.Platform.NONE:
+            if study.is_demo:
+                raise forms.ValidationError("The demo takes no workers. Create a study for that.")
+            if AdmissionSettings.of(study).consent_id is None:
+                raise forms.ValidationError("Publish a consent form first.")
+        return platform
+
+    def save(self, commit: bool = True) -> Any:
+        self.instance.hand_offs = {
+            ending.value: [self.cleaned_data[f"{ending}_{part}"] for part in HandOff._fields]
+            for ending in ENDINGS_WITH_CODES
+        }
+        return super().save(commit)

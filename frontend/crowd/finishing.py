@@ -1,0 +1,59 @@
+"""A worker's earnings, and the way out."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+
+from collector.supply import supply_for
+from frontend.access import study_view
+from frontend.requests import requested_page
+from studies.earnings import balance_of, tasks_done
+from studies.models import Ending, EntrySettings, Member, PaySettings
+from studies.services import visits
+
+#: For each ending, a heading and what to tell the worker.
+WORDING = {
+    Ending.COMPLETED: ("You have done all your tasks", "Thank you for your work."),
+    Ending.NO_PARTNER: ("No partner came", "We are sorry. Your wait is paid."),
+    Ending.NO_WORK: (
+        "There is no more work for you",
+        "The study has filled up or stopped since you arrived. That is not your fault, so your "
+        "time is paid.",
+    ),
+    Ending.SCREENED_OUT: (
+        "This study has no more tasks for you",
+        "Thank you for trying. What you have earned stays yours.",
+    ),
+    Ending.LEFT_EARLY: ("Stopping early", "You may stop at any time, and keep what you earned."),
+    Ending.DECLINED: ("Leaving without consent", "You do not have to take part."),
+    Ending.ABANDONED: (
+        "This visit has timed out",
+        "It has no completion code. What you have earned stays yours.",
+    ),
+}
+
+
+@study_view()
+@never_cache
+def finish(request: HttpRequest, member: Member) -> HttpResponse:
+    """The code is read from the ended visit, so it is never shown before that is stored."""
+    if request.method == "POST":
+        visits.finish_visit(member, supply_for(member))
+        return redirect("crowd:finish", member.study.slug)
+    context: dict[str, object] = {
+        "pay": PaySettings.of(member.study),
+        "balance": balance_of(member),
+        "page": requested_page(request, member.ledger.order_by("-pk")),
+    }
+    if visit := member.latest_visit():
+        supply = supply_for(member)
+        ending = Ending(visit.ending) if visit.ended_at else visits.ending_now(visit, supply)
+        context |= {
+            "visit": visit,
+            "done": tasks_done(visit),
+            "heading": WORDING[ending][0],
+            "explanation": WORDING[ending][1],
+            "pays_base_reward": EntrySettings.of(member.study).hand_off(ending).pays_base_reward,
+            "may_go_on": ending != Ending.COMPLETED and visits.may_go_on(member, supply),
+        }
+    return render(request, "crowd/finish.html", context)

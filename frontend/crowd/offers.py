@@ -1,0 +1,60 @@
+from django.template.defaultfilters import pluralize
+from django.urls import reverse
+
+from collector.supply import supply_for
+from frontend.studies.offers import Offer
+from studies.earnings import tasks_done, total
+from studies.models import Member, PaySettings, Visit
+from studies.models.money import written
+from studies.services.onboarding import Step, next_step
+from studies.services.visits import may_go_on
+
+_STEPS = {
+    Step.CONSENT: "Next: the consent form",
+    Step.INSTRUCTIONS: "Next: the instructions",
+    Step.TUTORIAL: "Next: a short tutorial",
+    Step.QUALIFICATION: "Next: the qualification",
+}
+
+
+def offers(member: Member) -> list[Offer]:
+    if member.is_researcher:
+        return []
+    if (visit := member.latest_visit()) is None:
+        has_earned = member.ledger.filter(amount__gt=0).exists()
+        return _steps(member) + ([_earnings(member, _earned(member))] if has_earned else [])
+    done = tasks_done(visit)
+    status = f"{done} of {visit.tasks_wanted} task{pluralize(visit.tasks_wanted)} done · "
+    status += _earned(member)
+    if visit.ended_at or done >= visit.tasks_wanted or not may_go_on(member, supply_for(member)):
+        return [_way_out(member, visit, status)]
+    return [*_steps(member), _earnings(member, status, "See what you have earned, or stop early.")]
+
+
+def _steps(member: Member) -> list[Offer]:
+    if (step := next_step(member)) is None:
+        return []
+    url = reverse("crowd:go_on", args=[member.study.slug])
+    description = "A few steps come before your next task."
+    return [Offer("Before you start", description, _STEPS[step], url, post=False, in_progress=True)]
+
+
+def _earnings(
+    member: Member, status: str, description: str = "Each piece of work, and what it paid."
+) -> Offer:
+    url = reverse("crowd:finish", args=[member.study.slug])
+    return Offer("Your earnings", description, status, url, "View", post=False)
+
+
+def _way_out(member: Member, visit: Visit, status: str) -> Offer:
+    url = reverse("crowd:finish", args=[member.study.slug])
+    if visit.ended_at:
+        description = "Your completion code is still here."
+        return Offer("Your visit has ended", description, status, url, "View", post=False)
+    description = "There is nothing more for you to do."
+    return Offer("Get your completion code", description, status, url, "Finish")
+
+
+def _earned(member: Member) -> str:
+    currency = PaySettings.of(member.study).currency
+    return f"{written(total(member.ledger.all()), currency)} earned"

@@ -1,0 +1,92 @@
+"""What the study costs, whether it pays fairly, and the lists to pay."""
+
+from decimal import Decimal
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_POST
+
+from corpus.selectors import cost_per_accepted_chat
+from enref.tables import write_table
+from frontend.access import study_view
+from frontend.requests import requested_page
+from studies import earnings, pay_report
+from studies.models import AdmissionSettings, Member, PaySettings, Role, Visit
+from studies.services import payouts
+
+
+@study_view(Role.RESEARCHER)
+def overview(request: HttpRequest, member: Member) -> HttpResponse:
+    study = member.study
+    pay, debts = PaySettings.of(study), earnings.debts(study)
+    hourly = pay_report.hourly_by_person(study)
+    rows = [*pay_report.figures_by_work(study), *filter(None, [pay_report.visit_figures(study)])]
+    context = {
+        "pay": pay,
+        "spent": earnings.spent(study),
+        "budget": AdmissionSettings.of(study).budget,
+        "per_accepted": cost_per_accepted_chat(study),
+        "hourly": pay_report.median_of(hourly),
+        "timed_people": len(hourly),
+        "underpaid_people": sum(rate < pay.minimum_hourly for rate in hourly),
+        "rows": rows,
+        "owed": sum((debt.amount for debt in debts), Decimal(0)),
+        "owed_to": len({debt.member_id for debt in debts}),
+        "open_visits": Visit.objects.filter(member__study=study, ended_at=None).count(),
+        "page": requested_page(request, earnings.payouts_of(study), 20),
+    }
+    return render(request, "crowd/pay.html", context)
+
+
+@study_view(Role.RESEARCHER)
+@require_POST
+def draw_up(request: HttpRequest, member: Member) -> HttpResponse:
+    made = payouts.draw_up_payouts(member.study)
+    if len(made) == 1:
+        return redirect("crowd:payout", member.study.slug, made[0].pk)
+    messages.success(request, f"{len(made)} lists are ready. Pay each, then mark it as paid.")
+    return redirect("crowd:pay", member.study.slug)
+
+
+@study_view(Role.RESEARCHER)
+def payout(request: HttpRequest, member: Member, payout_id: int) -> HttpResponse:
+    found = get_object_or_404(earnings.payouts_of(member.study), pk=payout_id)
+    if request.POST.get("action") == "paid":
+        payouts.mark_paid(found)
+        messages.success(request, f"{found} is marked as paid.")
+    elif request.POST.get("action") == "discard":
+        payouts.discard_payout(found)
+        messages.success(request, "The list is gone. Its amounts will be on the next one.")
+    else:
+        context = {
+            "payout": found,
+            "payees": earnings.payees(found),
+            "text": earnings.bonus_list(found) if found.is_bonus_list else "",
+            "pay": PaySettings.of(member.study),
+        }
+        return render(request, "crowd/payout.html", context)
+    return redirect("crowd:pay", member.study.slug)
+
+
+@study_view(Role.RESEARCHER)
+def payout_file(request: HttpRequest, member: Member, payout_id: int) -> HttpResponse:
+    found = get_object_or_404(member.study.payouts, pk=payout_id)
+    name = f"{member.study.slug}-list-{found.pk}{'-ALREADY-PAID' if found.paid_at else ''}.csv"
+    if found.is_bonus_list:
+        return _download(earnings.bonus_list(found).encode(), name)
+    return _download(write_table(["account", "amount"], earnings.payees(found)), name)
+
+
+@study_view(Role.RESEARCHER)
+def ledger_file(request: HttpRequest, member: Member) -> HttpResponse:
+    columns = ["created_at", "member__pseudonym", "work", "key", "seconds", "amount"]
+    rows = member.study.ledger.order_by("pk").values_list(*columns).iterator()
+    table = write_table(["time", "pseudonym", *columns[2:]], rows)
+    return _download(table, f"{member.study.slug}-ledger.csv")
+
+
+def _download(content: bytes, name: str) -> HttpResponse:
+    headers = {"Content-Disposition": content_disposition_header(True, name)}
+    return HttpResponse(content, content_type="text/csv; charset=utf-8", headers=headers)

@@ -1,0 +1,66 @@
+"""One person as a researcher sees them: identity, consent, visits and pay, and erasure."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from frontend.access import study_view
+from frontend.requests import absolute_url, requested_page
+from releases.services.erasure import effect_of_erasing, erase_worker
+from studies.earnings import balance_of
+from studies.models import AdmissionSettings, Member, Onboarding, PaySettings, Role
+from studies.selectors import people_of
+from studies.services.entry import issue_resume_link
+from studies.services.onboarding import waive_qualification
+
+
+@study_view(Role.RESEARCHER)
+def person(request: HttpRequest, member: Member, member_id: int) -> HttpResponse:
+    them = get_object_or_404(people_of(member.study), pk=member_id)
+    context = {
+        "person": them,
+        "consents": them.consents.select_related("version").order_by("-pk"),
+        "progress": Onboarding.of(them),
+        "has_qualification": bool(AdmissionSettings.of(member.study).qualification_for),
+        "visits": them.visits.order_by("-pk")[:50],
+        "pay": PaySettings.of(member.study),
+        "balance": balance_of(them),
+        "page": requested_page(request, them.ledger.order_by("-pk")),
+    }
+    return render(request, "crowd/person.html", context)
+
+
+@study_view(Role.RESEARCHER)
+@require_POST
+def resume_link(request: HttpRequest, member: Member, member_id: int) -> HttpResponse:
+    them = get_object_or_404(people_of(member.study), pk=member_id)
+    link = absolute_url(request, reverse("resume", args=[issue_resume_link(them)]))
+    return render(request, "crowd/resume_link.html", {"person": them, "link": link})
+
+
+@study_view(Role.RESEARCHER)
+@require_POST
+def qualify(request: HttpRequest, member: Member, member_id: int) -> HttpResponse:
+    them = get_object_or_404(people_of(member.study), pk=member_id)
+    waive_qualification(them)
+    messages.success(request, f"{them.name} now counts as qualified.")
+    return redirect("crowd:person", member.study.slug, them.pk)
+
+
+@study_view(Role.RESEARCHER)
+def erase(request: HttpRequest, member: Member, member_id: int) -> HttpResponse:
+    them = get_object_or_404(people_of(member.study), pk=member_id)
+    if them.user is None:
+        return redirect("crowd:person", member.study.slug, them.pk)
+    if request.method == "POST":
+        erase_worker(them)
+        messages.success(request, f"{them.pseudonym} has been erased.")
+        return redirect("crowd:person", member.study.slug, them.pk)
+    context = {
+        "person": them,
+        "effect": effect_of_erasing(them),
+        "pay": PaySettings.of(member.study),
+    }
+    return render(request, "crowd/erase.html", context)

@@ -1,0 +1,68 @@
+"""The researcher's page for a platform: the entry link, the codes and the preview."""
+
+from django.conf import settings
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from annotation.services import preview as previews
+from collector.supply import supply_for_newcomers
+from frontend.access import study_view
+from frontend.crowd.entry_form import EntryForm
+from frontend.forms import posted
+from frontend.requests import absolute_url
+from studies.arrivals import entry_query, sample_query
+from studies.models import AdmissionSettings, EntrySettings, Member, PaySettings, Role
+from studies.pay_report import visits_by_ending
+
+
+@study_view(Role.RESEARCHER)
+def recruit(request: HttpRequest, member: Member) -> HttpResponse:
+    study = member.study
+    form = EntryForm(study, posted(request))
+    if form.is_valid():
+        form.save()
+        messages.success(request, "The platform's settings have been saved.")
+        return redirect("crowd:recruit", study.slug)
+    door, rules = EntrySettings.of(study), AdmissionSettings.of(study)
+    is_on = door.platform != EntrySettings.Platform.NONE
+    context = {
+        "form": form,
+        "link": _link(request, door) + entry_query(door) if is_on else "",
+        "is_public": bool(settings.PUBLIC_URL),
+        "has_work": bool(supply_for_newcomers(study)),
+        "rules": rules,
+        "pay": PaySettings.of(study),
+        "visits": visits_by_ending(study),
+    }
+    return render(request, "crowd/recruit.html", context)
+
+
+@study_view(Role.RESEARCHER)
+@require_POST
+def start_preview(request: HttpRequest, member: Member) -> HttpResponse:
+    return redirect("crowd:preview", previews.start_preview(member).study.slug)
+
+
+@study_view()
+def preview(request: HttpRequest, member: Member) -> HttpResponse:
+    """The welcome page as a worker gets it. A POST ends the preview."""
+    study, real = member.study, member.study.preview_of
+    if real is None or not previews.is_previewer(member):
+        raise Http404
+    if request.method == "POST":
+        previews.end_preview(member)
+        return redirect("crowd:recruit", real.slug)
+    door = EntrySettings.of(study)
+    context = {
+        "invited_to": study,
+        "pay": PaySettings.of(study),
+        "partner_link": _link(request, door) + sample_query(door, "partner"),
+    }
+    return render(request, "crowd/welcome.html", context)
+
+
+def _link(request: HttpRequest, door: EntrySettings) -> str:
+    return absolute_url(request, reverse("enter", args=[door.key]))

@@ -1,0 +1,73 @@
+"""Before the work: consent, instructions and the tutorial."""
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+
+from annotation.guidelines import as_html
+from collector.supply import supply_for
+from frontend.access import study_view
+from frontend.annotation.embedding import tutorial_page
+from frontend.forms import posted, refusals_on
+from studies.models import AdmissionSettings, Member
+from studies.services import onboarding
+from studies.services.visits import may_go_on
+
+
+class ConsentForm(forms.Form):
+    version = forms.IntegerField()
+
+
+def next_address(member: Member) -> str:
+    """Nobody is led through more steps toward work that has gone."""
+    visit = member.latest_visit()
+    if visit and (visit.ended_at or not may_go_on(member, supply_for(member))):
+        route = "crowd:finish"
+    else:
+        step = onboarding.next_step(member)
+        route = f"crowd:{step}" if step else "studies:home"
+    return reverse(route, args=[member.study.slug])
+
+
+@study_view()
+def go_on(request: HttpRequest, member: Member) -> HttpResponse:
+    return redirect(next_address(member))
+
+
+@study_view()
+def consent(request: HttpRequest, member: Member) -> HttpResponse:
+    version = AdmissionSettings.of(member.study).consent
+    if version is None:
+        return redirect(next_address(member))
+    form = ConsentForm(posted(request))
+    if form.is_valid():
+        with refusals_on(form):
+            onboarding.give_consent(member, form.cleaned_data["version"])
+            return redirect(next_address(member))
+    context = {
+        "form": form,
+        "version": version,
+        "text": as_html(version.text),
+        "given": member.consents.filter(version=version).first(),
+        "has_changed": member.consents.exists(),
+    }
+    return render(request, "crowd/consent.html", context)
+
+
+@study_view()
+def instructions(request: HttpRequest, member: Member) -> HttpResponse:
+    if request.method == "POST":
+        onboarding.finish_instructions(member)
+        return redirect(next_address(member))
+    text = as_html(AdmissionSettings.of(member.study).instructions)
+    return render(request, "crowd/instructions.html", {"text": text})
+
+
+@study_view()
+def tutorial(request: HttpRequest, member: Member) -> HttpResponse:
+    def on_done() -> str:
+        onboarding.finish_tutorial(member)
+        return next_address(member)
+
+    return tutorial_page(request, study=member.study, on_done=on_done)

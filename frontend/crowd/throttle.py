@@ -1,0 +1,31 @@
+"""A limit on how often one address may knock at the public doors."""
+
+from functools import wraps
+from typing import Any
+
+from django.http import HttpRequest, HttpResponseBase
+from rest_framework.throttling import SimpleRateThrottle
+
+from frontend.access import View
+from frontend.errors import error_response
+
+
+class EntryThrottle(SimpleRateThrottle):
+    #: A newcomer makes two requests, so a class of 60 can enter through one router.
+    rate = "120/minute"
+
+    def get_cache_key(self, request: Any, view: Any) -> str:
+        return f"entry:{request.META.get('REMOTE_ADDR')}"
+
+
+def throttled(view: View) -> View:
+    @wraps(view)
+    def limited(request: HttpRequest, **kwargs: Any) -> HttpResponseBase:
+        if EntryThrottle().allow_request(request, None):  # type: ignore[arg-type]
+            return view(request, **kwargs)
+        message = "Many people have just entered from your network. Reload this page in a minute."
+        response = error_response(request, 429, "Please wait", message)
+        response["Retry-After"] = "60"
+        return response
+
+    return limited

@@ -1,0 +1,29 @@
+from django.urls import path
+
+from frontend.crowd import finishing, pay, people, qualification, recruiting, redaction, steps
+
+app_name = "crowd"
+
+urlpatterns = [
+    path("begin/", steps.go_on, name="go_on"),
+    path("begin/consent/", steps.consent, name="consent"),
+    path("begin/instructions/", steps.instructions, name="instructions"),
+    path("begin/tutorial/", steps.tutorial, name="tutorial"),
+    path("begin/qualification/", qualification.introduction, name="qualification"),
+    path("begin/qualification/<int:answer_id>/", qualification.question, name="question"),
+    path("begin/qualification/<int:answer_id>/feedback/", qualification.result, name="feedback"),
+    path("finish/", finishing.finish, name="finish"),
+    path("people/recruit/", recruiting.recruit, name="recruit"),
+    path("people/recruit/preview/", recruiting.start_preview, name="start_preview"),
+    path("preview/", recruiting.preview, name="preview"),
+    path("people/<int:member_id>/details/", people.person, name="person"),
+    path("people/<int:member_id>/resume-link/", people.resume_link, name="resume_link"),
+    path("people/<int:member_id>/qualify/", people.qualify, name="qualify"),
+    path("people/<int:member_id>/erase/", people.erase, name="erase"),
+    path("pay/", pay.overview, name="pay"),
+    path("pay/ledger.csv", pay.ledger_file, name="ledger_file"),
+    path("pay/lists/", pay.draw_up, name="draw_up"),
+    path("pay/lists/<int:payout_id>/", pay.payout, name="payout"),
+    path("pay/lists/<int:payout_id>/download/", pay.payout_file, name="payout_file"),
+    path("redact/<int:chat_id>/", redaction.redact, name="redact"),
+]

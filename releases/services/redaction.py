@@ -1,0 +1,116 @@
+"""Masking words in a stored chat and in everything that repeats them.
+
+No offset moves, so every annotation, comment and open editor stays right.
+"""
+
+from collections.abc import Iterable
+from functools import reduce
+from typing import Any, TypeVar
+
+from django.db import transaction
+from msgspec.structs import replace
+
+from annotation.documents import DraftDocument, Referent
+from annotation.models import Draft
+from corpus.models import Chat
+from corpus.services.chats import text_columns
+from corpus.services.status import log
+from enref.checks import CONTACT_CHECKS, Finding, check_text
+from enref.conversation import Conversation
+from enref.errors import EnrefError
+from enref.metrics import Place
+from enref.redaction import mask_quotes, redact, safe_labels, vanished_words
+from releases.services.releases import withdraw_releases_holding
+from review.models import SendBack
+from studies.locking import locked
+from studies.models import Member
+
+_Referent = TypeVar("_Referent", bound=Referent)
+
+
+def contact_details(chat: Chat) -> list[Finding]:
+    return [finding for finding in check_text(chat.document) if finding.check in CONTACT_CHECKS]
+
+
+@transaction.atomic
+def redact_chat(
+    chat: Chat, places: Iterable[Place], *, by: Member, withdraw_releases: bool = False
+) -> None:
+    """It cannot be undone: no copy of the words is kept."""
+    chosen = sorted(set(places))
+    if not chosen:
+        raise EnrefError("Choose the words to redact.")
+    if withdraw_releases:
+        if not by.is_researcher:
+            raise EnrefError("Only a researcher can withdraw a release.")
+        withdraw_releases_holding([chat], "It held personal details that have been redacted.")
+
+    def redacted(document: Conversation) -> Conversation:
+        return reduce(lambda text, place: redact(text, place[0], place[1:]), chosen, document)
+
+    chat = locked(chat)
+    masked = redacted(chat.document)
+    hidden = vanished_words(chat.document, masked)
+    for row in (*chat.revisions.all(), *chat.suggestions.all(), *chat.answers.all()):
+        row.document = redacted(row.document)
+        row.save(update_fields=["document"])
+    for draft in Draft.objects.filter(task__chat=chat).select_for_update(of=["self"]):
+        draft.content = _redacted_draft(draft.content, hidden, masked)
+        draft.other_content = _redacted_draft(draft.other_content, hidden, masked)
+        draft.save(update_fields=["content", "other_content"])
+    _mask_remarks(chat, hidden)
+
+    columns = text_columns(masked)
+    chat.document = masked
+    left = {(finding.turn, finding.start) for finding in contact_details(chat)}
+    flags = [
+        flag | {"message": mask_quotes(flag["message"], hidden)}
+        for flag in chat.flags
+        if flag["check"] not in CONTACT_CHECKS or (flag["turn"], flag["start"]) in left
+    ]
+    reason = mask_quotes(chat.status_reason, hidden)
+    Chat.objects.filter(pk=chat.pk).update(flags=flags, status_reason=reason, **columns)
+    turns = ", ".join(dict.fromkeys(str(turn + 1) for turn, _, _ in chosen))
+    log(chat, "Redacted", by=by, note=f"In message {turns}.")
+
+
+def _mask_remarks(chat: Chat, hidden: set[str]) -> None:
+    def masked(comments: list[dict[str, Any]]) -> list[dict[str, Any]]:
+        return [comment | {"text": mask_quotes(comment["text"], hidden)} for comment in comments]
+
+    for row in (*chat.reviews.all(), *SendBack.objects.filter(task__chat=chat)):
+        row.comments = masked(row.comments)
+        row.save(update_fields=["comments"])
+    for entry in chat.history.exclude(note=""):
+        entry.note = mask_quotes(entry.note, hidden)
+        entry.save(update_fields=["note"])
+
+
+def _redacted_draft(content: str, hidden: set[str], text: Conversation) -> str:
+    if not content:
+        return content
+    document = Draft(content=content).document
+    merges = [merge for mark in document.marks for merge in mark.merges]
+    referents = [*document.marks, *(merge.was for merge in merges)]
+    labels = [label for r in referents for label in (r.entity, *r.members)]
+    labels += [label for merge in merges for label in (merge.source, merge.target)]
+    renamed = safe_labels(labels, hidden, text)
+
+    def safe(label: str) -> str:
+        return renamed.get(label, label)
+
+    def relabelled(referent: _Referent, **changes: Any) -> _Referent:
+        members = tuple(map(safe, referent.members))
+        return replace(referent, entity=safe(referent.entity), members=members, **changes)
+
+    marks = (
+        relabelled(
+            mark,
+            merges=tuple(
+                replace(m, source=safe(m.source), target=safe(m.target), was=relabelled(m.was))
+                for m in mark.merges
+            ),
+        )
+        for mark in document.marks
+    )
+    return DraftDocument(tuple(marks), document.dismissed).as_json()

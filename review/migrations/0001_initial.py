@@ -44,7 +44,7 @@ class Migration(migrations.Migration):
                 ('standing', models.CharField(choices=[('normal', 'Normal'), ('trusted', 'Trusted'), ('paused', 'Paused')], max_length=10)),
                 ('reason', models.TextField()),
                 ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='studies.member')),
+                ('by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='studies.member')),
                 ('member', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='standing_changes', to='studies.member')),
             ],
         ),
@@ -80,6 +80,18 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='ReusedList',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('by', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='studies.member')),
+                ('earlier', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='studies.study')),
+                ('study', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='studies.study')),
+            ],
+            options={
+                'constraints': [models.UniqueConstraint(fields=('study', 'earlier'), name='reused_once')],
+            },
+        ),
+        migrations.CreateModel(
             name='Review',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -92,7 +104,7 @@ class Migration(migrations.Migration):
                 ('seconds', models.PositiveIntegerField()),
                 ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
                 ('chat', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='reviews', to='corpus.chat')),
-                ('reviewer', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='reviews', to='studies.member')),
+                ('reviewer', models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='reviews', to='studies.member')),
                 ('revision', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='reviews', to='annotation.revision')),
                 ('task', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='review', to='corpus.task')),
             ],

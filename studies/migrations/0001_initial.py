@@ -30,7 +30,6 @@ class Migration(migrations.Migration):
                 ('entity_types', models.JSONField(default=studies.models.study.default_entity_types)),
                 ('state', models.CharField(choices=[('open', 'Open'), ('paused', 'Paused'), ('closed', 'Closed')], default='open', max_length=10)),
                 ('lease_minutes', models.PositiveIntegerField(default=30, help_text='After this long without activity, someone else may take the task.', validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(1440)], verbose_name='minutes that an idle task stays held')),
-                ('trusted_only', models.BooleanField(default=False, help_text="Trust them one by one, or bring in an earlier study's list, under Quality.", verbose_name='only trusted workers may chat and annotate')),
                 ('is_demo', models.BooleanField(default=False)),
                 ('created_at', models.DateTimeField(auto_now_add=True)),
                 ('preview_of', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='studies.study')),

@@ -1,0 +1,115 @@
+"""Test-time inference: the clusters so far, and the priority queue of joins and HALT."""
+
+import heapq
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from mlassist.engines.easy_first.features import GLOBAL, Pairs, agreement
+from mlassist.engines.easy_first.linear import Codes, Column, Weights, scores
+
+#: A cluster's kind is the most telling one among its mentions, and a pronoun is the least.
+_KINDS = "participant", "name", "noun"
+
+
+class Join(NamedTuple):
+    """Two clusters, each known by its first mention."""
+
+    first: int
+    second: int
+
+
+HALT = None
+
+
+class Agenda:
+    """A join scores as its clusters' best pair of mentions, plus its global features."""
+
+    def __init__(self, pairs: Pairs, weights: Weights, halt: float = 0.0) -> None:
+        self.pairs, self._weights, self._halt = pairs, weights, halt
+        #: Each mention's cluster.
+        self.owners = np.arange(pairs.size)
+        self._properties, self._sizes = pairs.properties.copy(), np.ones(pairs.size, int)
+        self._kinds = pairs.symbols["kind"].copy()
+        self._ranks = [(*_KINDS, m.kind).index(m.kind) for m in pairs.mentions]
+        #: For two clusters: the index of their best pair, and the score of their join.
+        self._best = np.zeros((pairs.size, pairs.size), int)
+        self.scores = np.empty((pairs.size, pairs.size), np.float32)
+        self.score_all()
+
+    def score_all(self) -> None:
+        """Needed at the start, and whenever the weights have changed."""
+        self._local = scores(self._weights, self.pairs.codes)
+        cells = self.owners[self.pairs.a], self.owners[self.pairs.b]
+        cell = np.minimum(*cells) * self.pairs.size + np.maximum(*cells)
+        top = np.full(self._best.size, -np.inf, np.float32)
+        np.maximum.at(top, cell, self._local)
+        winners = np.flatnonzero(self._local == top[cell])
+        self._best.flat[cell[winners]] = winners
+        self.scores.fill(-np.inf)
+        self._queue: list[tuple[float, int, int]] = []
+        is_first = self._sizes > 0
+        live = is_first[self.pairs.a] & is_first[self.pairs.b]
+        self._enqueue(self.pairs.a[live], self.pairs.b[live])
+
+    def peek(self) -> Join | None:
+        """The best action. Entries that a join has made stale are dropped as they surface."""
+        while self._queue:
+            priority, first, second = self._queue[0]
+            if self.scores[first, second] == -priority:
+                return Join(first, second)
+            heapq.heappop(self._queue)
+        return HALT
+
+    def perform(self, join: Join) -> None:
+        """Merge two clusters, and score again only the joins that involve the new one."""
+        kept, gone = join
+        self.owners[self.owners == gone] = kept
+        self._properties[:, kept] |= self._properties[:, gone]
+        self._sizes[kept], self._sizes[gone] = self._sizes[kept] + self._sizes[gone], 0
+        if self._ranks[gone] < self._ranks[kept]:
+            self._ranks[kept], self._kinds[kept] = self._ranks[gone], self._kinds[gone]
+        self.scores[gone] = self.scores[:, gone] = -np.inf
+
+        others = self._sizes.nonzero()[0]
+        others = others[others != kept]
+        firsts, seconds = np.minimum(others, kept), np.maximum(others, kept)
+        own = self._best[firsts, seconds]
+        inherited = self._best[np.minimum(others, gone), np.maximum(others, gone)]
+        is_better = self._local[inherited] > self._local[own]
+        self._best[firsts, seconds] = np.where(is_better, inherited, own)
+        self._enqueue(firsts, seconds)
+
+    def run(self) -> Iterator[Join]:
+        """Take the best action until it is HALT. Each join is yielded just before it is made."""
+        while join := self.peek():
+            yield join
+            self.perform(join)
+
+    def best_pair(self, join: Join) -> int:
+        return int(self._best[join])
+
+    def codes(self, join: Join) -> Codes:
+        columns = self.columns(np.array([join.first]), np.array([join.second]))
+        return np.append(self.pairs.codes[:, self._best[join]], GLOBAL.codes(columns))
+
+    def columns(self, firsts: Column, seconds: Column) -> dict[str, Column]:
+        b = self.pairs.b[self._best[firsts, seconds]]
+        return agreement(self._properties[:, firsts], self._properties[:, seconds]) | {
+            "first_kind": self._kinds[firsts],
+            "second_kind": self._kinds[seconds],
+            "first_size": np.minimum(self._sizes[firsts], 4),
+            "second_size": np.minimum(self._sizes[seconds], 4),
+            "b_kind": self.pairs.symbols["kind"][b],
+            "b_is_linked": self.owners[b] != b,
+        }
+
+    def _enqueue(self, firsts: Column, seconds: Column) -> None:
+        """A join that scores below HALT could never be taken, so it need not be queued."""
+        found = scores(self._weights, GLOBAL.codes(self.columns(firsts, seconds)))
+        found += self._local[self._best[firsts, seconds]]
+        self.scores[firsts, seconds] = found
+        above = found > self._halt
+        for entry in zip(*(c[above].tolist() for c in (-found, firsts, seconds)), strict=True):
+            heapq.heappush(self._queue, entry)

@@ -21,6 +21,7 @@ urlpatterns = [
     path("status/", include("frontend.status.urls")),
     path("enter/<slug:key>/", enter, name="enter"),
     path("resume/<slug:token>/", resume, name="resume"),
+    path("api-tokens/", include("frontend.api.urls")),
     path("new-study/", new_study, name="new_study"),
     path("", include("frontend.accounts.urls")),
     path("s/<slug:slug>/", include(in_a_study)),

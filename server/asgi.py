@@ -3,7 +3,6 @@
 from typing import Any, cast
 
 from a2wsgi import WSGIMiddleware
-from channels.routing import ProtocolTypeRouter
 from django.core.wsgi import get_wsgi_application
 
 from server.startup import setup_django
@@ -14,6 +13,20 @@ HTTP_THREADS = 4
 
 setup_django()
 
-application = ProtocolTypeRouter(
-    {"http": WSGIMiddleware(cast(Any, get_wsgi_application()), workers=HTTP_THREADS)}
+from channels.auth import AuthMiddlewareStack  # noqa: E402
+from channels.routing import ProtocolTypeRouter, URLRouter  # noqa: E402
+
+from collector.push import use_running_loop  # noqa: E402
+from frontend.chat.sockets import socket_routes  # noqa: E402
+
+_router = ProtocolTypeRouter(
+    {
+        "http": WSGIMiddleware(cast(Any, get_wsgi_application()), workers=HTTP_THREADS),
+        "websocket": AuthMiddlewareStack(URLRouter(socket_routes)),
+    }
 )
+
+
+async def application(scope: Any, receive: Any, send: Any) -> None:
+    use_running_loop()
+    await _router(scope, receive, send)

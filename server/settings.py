@@ -1,5 +1,7 @@
 """Django's settings. What a user may change comes from the environment: see docs/hosting.md."""
 
+from typing import Any
+
 from server import environment
 from server.environment import env
 
@@ -66,6 +68,16 @@ DATABASES = {"default": environment.database(ENREF_HOME)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 MEDIA_ROOT = ENREF_HOME / "files"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 16 * 2**20
+
+# Chat
+
+CHANNEL_LAYERS: dict[str, Any] = {"default": {"BACKEND": "collector.push.EmbeddedLayer"}}
+if REDIS_URL:
+    CHANNEL_LAYERS["default"] = {
+        "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
+        # Redis shares its channels among all its databases, so the prefix names this site's.
+        "CONFIG": {"hosts": [REDIS_URL], "prefix": f"enref:{DATABASES['default']['NAME']}:"},
+    }
 
 # Pages
 
@@ -140,6 +152,32 @@ CONTENT_SECURITY_POLICY = {
         "form-action": ["'self'"],
         "frame-ancestors": ["'none'"],
     }
+}
+
+# The API
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["studies.api.protocol.BearerToken"],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_PARSER_CLASSES": ["studies.api.protocol.JsonParser"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "studies.api.protocol.AlwaysJson",
+    "DEFAULT_METADATA_CLASS": None,
+    "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
+    "DEFAULT_PAGINATION_CLASS": "studies.api.protocol.AfterId",
+    "DEFAULT_SCHEMA_CLASS": "studies.api.schema.Operation",
+    "EXCEPTION_HANDLER": "studies.api.protocol.error_response",
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Enref",
+    "VERSION": "1",
+    "OAS_VERSION": "3.1.0",
+    "SCHEMA_PATH_PREFIX": "/api",
+    "COMPONENT_SPLIT_REQUEST": True,
+    "SORT_OPERATIONS": False,
+    "POSTPROCESSING_HOOKS": [],
+    "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
+    "DISABLE_DOCSTRING_DESCRIPTIONS": True,
 }
 
 # Logs

@@ -5,7 +5,12 @@ from hypothesis import HealthCheck, settings
 
 from tests.support.needs import missing
 
-pytest_plugins = ["tests.support.cast", "tests.support.live"]
+pytest_plugins = [
+    "tests.support.cast",
+    "tests.support.chatting",
+    "tests.support.live",
+    "tests.support.trackers",
+]
 
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
 

@@ -28,6 +28,8 @@ def run_web(listener: socket.socket) -> None:
         log_config=None,
         access_log=False,  # Paths hold one-time tokens.
         server_header=False,
+        ws_max_size=64 * 1024,
+        ws_per_message_deflate=False,  # Its buffers would be most of a socket's memory.
         timeout_graceful_shutdown=3,
     )
     uvicorn.Server(config).run(sockets=[listener])

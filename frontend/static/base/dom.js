@@ -37,6 +37,15 @@ export function find(selector, type, root = document) {
 }
 
 /**
+ * Set an element's text only if it differs, so that a screen reader does not repeat it.
+ * @param {Element} element
+ * @param {string} text
+ */
+export function write(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/**
  * The data that Django's `json_script` filter put in the page.
  * @param {string} id
  * @returns {any}

@@ -9,13 +9,14 @@ const TIMEOUT_MS = 20_000;
 /**
  * @param {string} url
  * @param {unknown} [body]
+ * @param {RequestInit} [options]
  * @returns {Promise<Reply>}
  */
-export function postJson(url, body = {}) {
+export function postJson(url, body = {}, options = {}) {
   // Read each time: signing in again, in another tab, changes the token.
   const token = document.cookie.match(/(?:^|; )enref_csrf=([^;]*)/)?.[1] ?? "";
   const headers = { "Content-Type": "application/json", "X-CSRFToken": token };
-  return request(url, { method: "POST", headers, body: JSON.stringify(body) });
+  return request(url, { ...options, method: "POST", headers, body: JSON.stringify(body) });
 }
 
 /**

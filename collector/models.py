@@ -1,0 +1,189 @@
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+
+from corpus.models import Chat
+from scenarios.models import Scenario, ScenarioVersion
+from studies.models import Member, Study, StudySettings
+
+MAX_MESSAGE_LENGTH = 1000
+MAX_MESSAGES = 500
+MAX_COMMENT_LENGTH = 1000
+
+
+class ChatSettings(StudySettings):
+    class Mode(models.TextChoices):
+        BOTH = "both", "Paired and solo"
+        PAIRED = "paired", "Paired only"
+        SOLO = "solo", "Solo only"
+
+    mode = models.CharField(
+        "kinds of chat",
+        max_length=6,
+        choices=Mode,
+        default=Mode.BOTH,
+        help_text="In a paired chat two workers take a role each. In a solo chat one plays both.",
+    )
+    min_turns = models.PositiveIntegerField(
+        "turns needed to finish",
+        default=10,
+        validators=[MinValueValidator(2), MaxValueValidator(100)],
+        help_text="Several messages in a row from one role count as one turn.",
+    )
+    wait_minutes = models.PositiveIntegerField(
+        "waiting limit in minutes",
+        default=5,
+        validators=[MinValueValidator(1), MaxValueValidator(60)],
+        help_text="A worker who has waited this long is paid for the wait and offered other work.",
+    )
+    idle_minutes = models.PositiveIntegerField(
+        "idle limit in minutes",
+        default=5,
+        validators=[MinValueValidator(2), MaxValueValidator(60)],
+        help_text="A silent worker is warned one minute before it, and then leaves the chat.",
+    )
+
+    def offers(self, mode: Mode) -> bool:
+        return self.mode in (mode, self.Mode.BOTH)
+
+
+class Room(models.Model):
+    """Where one chat is written. While proposed or live, it holds one of a scenario's places."""
+
+    class State(models.TextChoices):
+        #: Two workers are matched, and have yet to say that they are ready.
+        PROPOSED = "proposed"
+        LIVE = "live"
+        FINISHED = "finished"
+        EXPIRED = "expired", "Left unfinished"
+        STOPPED = "stopped", "Ended by a researcher"
+
+    OPEN = (State.PROPOSED, State.LIVE)
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="rooms", db_index=False)
+    scenario_version = models.ForeignKey(ScenarioVersion, models.RESTRICT, related_name="rooms")
+    state = models.CharField(max_length=10, choices=State)
+    # The study's settings when it opened, so that the goal never moves under the writers.
+    min_turns = models.PositiveIntegerField()
+    idle_minutes = models.PositiveIntegerField()
+    ready_by = models.DateTimeField(null=True)
+    #: Rises with every change, so that a browser can ignore news that arrives late.
+    revision = models.PositiveIntegerField(default=0)
+    last_number = models.PositiveIntegerField(default=0)
+    last_role = models.PositiveSmallIntegerField(null=True)
+    turns = models.PositiveIntegerField(default=0)
+    chat = models.OneToOneField(Chat, models.SET_NULL, null=True, related_name="+")
+    started_at = models.DateTimeField()
+
+    class Meta:
+        indexes = [models.Index(fields=["state", "study"], name="rooms_by_state")]
+
+    def __str__(self) -> str:
+        return f"Room {self.pk}"
+
+
+class Ticket(models.Model):
+    """A worker's one place in the queue, however many browsers they wait in."""
+
+    member = models.OneToOneField(Member, models.CASCADE, primary_key=True, related_name="+")
+    study = models.ForeignKey(Study, models.CASCADE, related_name="tickets")
+    joined_at = models.DateTimeField()
+    #: Only a worker who is present is matched. An open page keeps pushing this on.
+    present_until = models.DateTimeField()
+    match = models.ForeignKey(Room, models.SET_NULL, null=True, related_name="tickets")
+    is_ready = models.BooleanField(default=False)
+    #: They did not answer a match, and get no other until they join again.
+    has_missed = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return f"{self.member} in the queue"
+
+
+class Seat(models.Model):
+    """A worker's part in a room."""
+
+    class State(models.TextChoices):
+        ACTIVE = "active"
+        IDLE = "idle", "Warned for silence"
+        AWAY = "away", "Page closed"
+        LEFT = "left"
+        TIMED_OUT = "timed_out", "Timed out"
+        #: They were still there when the room closed.
+        STAYED = "stayed"
+
+    TAKEN = (State.ACTIVE, State.IDLE, State.AWAY)
+
+    room = models.ForeignKey(Room, models.CASCADE, related_name="seats", db_index=False)
+    member = models.ForeignKey(Member, models.CASCADE, related_name="seats", db_index=False)
+    scenario = models.ForeignKey(Scenario, models.CASCADE, related_name="+", db_index=False)
+    #: An index into the scenario's two characters.
+    role = models.PositiveSmallIntegerField()
+    plays_both = models.BooleanField(default=False)
+    state = models.CharField(max_length=10, choices=State, default=State.ACTIVE)
+    #: When an active seat is warned, or any other is lost. None once the seat is given up.
+    deadline = models.DateTimeField(null=True, db_index=True)
+    wants_to_finish = models.BooleanField(default=False)
+    messages_sent = models.PositiveIntegerField(default=0)
+    #: When the messages so far would all have been sent, at the allowed pace.
+    paced_until = models.DateTimeField()
+    #: The time in the queue. None in a solo chat.
+    waited_seconds = models.PositiveIntegerField(null=True)
+    is_paid = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["room", "role"], name="one_worker_a_role"),
+            models.UniqueConstraint(fields=["member", "scenario"], name="a_scenario_once"),
+            models.UniqueConstraint(
+                fields=["member"],
+                condition=models.Q(deadline__isnull=False),
+                name="one_chat_at_a_time",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.member} in {self.room}"
+
+    @property
+    def is_taken(self) -> bool:
+        return self.state in self.TAKEN
+
+
+class Message(models.Model):
+    """A room's log. It is only added to, until it becomes a `Chat`, the text's one copy."""
+
+    room = models.ForeignKey(Room, models.CASCADE, related_name="messages", db_index=False)
+    #: Counts from 1 in each room, with no gaps.
+    number = models.PositiveIntegerField()
+    role = models.PositiveSmallIntegerField()
+    #: Made by the browser, so that a message that is sent again is stored once.
+    key = models.CharField(max_length=40)
+    text = models.TextField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["room", "number"], name="one_order"),
+            models.UniqueConstraint(fields=["room", "key"], name="a_message_once"),
+        ]
+
+    def __str__(self) -> str:
+        return f"Message {self.number} in {self.room}"
+
+
+class Report(models.Model):
+    """A complaint about a partner. The two are never matched again."""
+
+    class Reason(models.TextChoices):
+        ABUSE = "abuse", "Rude or abusive"
+        NONSENSE = "nonsense", "Nonsense, or ignoring the scenario"
+        SILENCE = "silence", "Not answering"
+        OTHER = "other", "Something else"
+
+    room = models.ForeignKey(Room, models.CASCADE, related_name="reports")
+    reporter = models.ForeignKey(Member, models.CASCADE, related_name="+")
+    reported = models.ForeignKey(Member, models.CASCADE, related_name="+")
+    reason = models.CharField(max_length=10, choices=Reason)
+    comment = models.TextField(blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"Report on {self.reported}"

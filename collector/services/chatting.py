@@ -1,0 +1,148 @@
+"""What a worker can do in a room. Each of these is safe to repeat."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+
+from collector.models import MAX_MESSAGE_LENGTH, MAX_MESSAGES, Message, Report, Room, Seat
+from collector.services import rooms
+from collector.services.rooms import Change, changing, seat_among
+from collector.updates import RoomUpdate, room_update
+from enref.conversation import Turn
+from enref.errors import EnrefError
+from enref.lines import NOT_TEXT
+from enref.tokens import token_spans
+
+#: A worker may send this many messages at once, and then one for each `PACE`.
+BURST = 20
+PACE = timedelta(seconds=1)
+#: How long a partner is kept waiting for someone who has closed the page.
+TIME_TO_RETURN = timedelta(seconds=90)
+
+
+def catch_up(room_id: int, member_id: int, *, after: int = 0) -> RoomUpdate:
+    """The room, with the messages that follow a number. Most calls need no lock."""
+    room = Room.objects.get(pk=room_id)
+    seats, now = rooms.seats_of(room), timezone.now()
+    has_returned = seat_among(seats, member_id).state == Seat.State.AWAY
+    if has_returned or any(seat.deadline and seat.deadline <= now for seat in seats):
+        with changing(room_id) as change:
+            seat = seat_among(change.seats, member_id)
+            if seat.state == Seat.State.AWAY:
+                _save_active(change, seat)
+        room, seats = change.room, change.seats
+    if not seat_among(seats, member_id).is_taken:
+        return room_update(room, seats, (), now)
+    return room_update(room, seats, room.messages.filter(number__gt=after).order_by("number"), now)
+
+
+def say(room_id: int, member_id: int, *, key: str, text: str, role: int = 0) -> RoomUpdate:
+    """Add a message to the log. `role` counts only for a worker who plays both."""
+    text = _acceptable(text)
+    with changing(room_id) as change:
+        room, seat = change.room, seat_among(change.seats, member_id)
+        if not seat.is_taken:
+            raise EnrefError("This chat is over for you, so the message was not sent.")
+        change.messages += room.messages.filter(key=key)
+        if not change.messages:
+            _append(change, seat, key, text, role if seat.plays_both else seat.role)
+    return change.update()
+
+
+def stay(room_id: int, member_id: int) -> RoomUpdate:
+    """They are typing, or have answered the idle warning."""
+    with changing(room_id) as change:
+        if (seat := seat_among(change.seats, member_id)).is_taken:
+            _save_active(change, seat)
+    return change.update()
+
+
+def step_away(room_id: int, member_id: int) -> RoomUpdate:
+    """They have closed the page. A hidden tab or a broken connection does not come here."""
+    with changing(room_id) as change:
+        seat = seat_among(change.seats, member_id)
+        if seat.state == Seat.State.ACTIVE and len(change.taken) == 2:
+            rooms.set_state(seat, Seat.State.AWAY, change.now + TIME_TO_RETURN)
+    return change.update()
+
+
+def offer_to_finish(room_id: int, member_id: int, *, agree: bool = True) -> RoomUpdate:
+    """The chat is stored once everyone who is still in it agrees."""
+    with changing(room_id) as change:
+        room, seat = change.room, seat_among(change.seats, member_id)
+        if seat.is_taken:
+            if agree and room.turns < room.min_turns:
+                raise EnrefError(f"The chat needs {room.min_turns} turns, and has {room.turns}.")
+            seat.wants_to_finish = agree
+            _save_active(change, seat, "wants_to_finish")
+    return change.update()
+
+
+def carry_on_alone(room_id: int, member_id: int) -> None:
+    """Take over the role of a partner who has gone."""
+    with changing(room_id) as change:
+        seat = seat_among(change.seats, member_id)
+        if change.taken != [seat]:
+            raise EnrefError("You can play both roles only after your partner has left.")
+        seat.plays_both = True
+        _save_active(change, seat, "plays_both")
+
+
+def leave(room_id: int, member_id: int) -> None:
+    with changing(room_id) as change:
+        seat = seat_among(change.seats, member_id)
+        if seat.is_taken:
+            if len(change.taken) < len(change.seats):
+                rooms.pay(change, seat)
+            rooms.depart(change, seat, Seat.State.LEFT)
+
+
+def report_partner(room_id: int, member_id: int, reason: Report.Reason, comment: str = "") -> None:
+    """Leave with pay. The partner is told only that they have left."""
+    with changing(room_id) as change:
+        seat = seat_among(change.seats, member_id)
+        partner = next((other for other in change.seats if other != seat), None)
+        if partner is None:
+            raise EnrefError("A solo chat has no partner to report.")
+        change.room.reports.get_or_create(
+            reporter=seat.member,
+            defaults={"reported": partner.member, "reason": reason, "comment": comment},
+        )
+        if seat.is_taken:
+            rooms.pay(change, seat)
+            rooms.depart(change, seat, Seat.State.LEFT)
+
+
+def _acceptable(text: str) -> str:
+    text = text.strip()
+    if len(text) > MAX_MESSAGE_LENGTH:
+        raise EnrefError(
+            f"A message can have {MAX_MESSAGE_LENGTH:,} characters, and this has {len(text):,}."
+        )
+    if NOT_TEXT.search(text):
+        raise EnrefError("The message holds a character that is not text.")
+    if not token_spans(Turn("", text)):
+        raise EnrefError("The message is empty.")
+    return text
+
+
+def _append(change: Change, seat: Seat, key: str, text: str, role: int) -> None:
+    room = change.room
+    if room.last_number >= MAX_MESSAGES:
+        raise EnrefError(f"A chat can have {MAX_MESSAGES} messages. Please finish this one.")
+    seat.paced_until = max(seat.paced_until, change.now) + PACE
+    if seat.paced_until > change.now + BURST * PACE:
+        raise EnrefError("You are sending messages too fast. Wait a moment and send it again.")
+    seat.messages_sent += 1
+    _save_active(change, seat, "paced_until", "messages_sent")
+    room.last_number += 1
+    room.turns += role != room.last_role
+    room.last_role = role
+    change.messages.append(
+        Message.objects.create(room=room, number=room.last_number, role=role, key=key, text=text)
+    )
+
+
+def _save_active(change: Change, seat: Seat, *other_fields: str) -> None:
+    rooms.mark_active(seat, change.now)
+    seat.save(update_fields=["state", "deadline", *other_fields])

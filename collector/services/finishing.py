@@ -1,0 +1,51 @@
+"""Turning a room's log into a stored chat, by way of the first filter."""
+
+from collections.abc import Sequence
+from itertools import count
+
+from collector.models import Room, Seat
+from corpus.models import Chat
+from corpus.services.chats import add_chat
+from enref.checks import Finding, check_text
+from enref.conversation import Conversation, Participant, Turn
+from enref.tokens import words_of
+from scenarios.models import Scenario
+from studies.locking import locked
+
+
+def store_chat(room: Room, seats: Sequence[Seat]) -> Chat:
+    """The log goes, so that redaction and erasure have one copy of the text to reach."""
+    version = room.scenario_version
+    scenario = locked(version.scenario)
+    participants = tuple(
+        Participant("_".join(words_of(role.name.casefold())), role.name, role.gender)
+        for role in version.characters
+    )
+    log = room.messages.order_by("number").values_list("role", "text")
+    conversation = Conversation(
+        id=_free_id(scenario),
+        scenario=scenario.key,
+        participants=participants,
+        turns=tuple(Turn(participants[role].entity, text) for role, text in log),
+    )
+    flags = check_text(conversation, language=room.study.language, scenario=version.full_text)
+    for report in room.reports.all():
+        message = f"One writer reported the other: {report.get_reason_display().lower()}."
+        flags.append(Finding("reported", "warning", conversation.id, message))
+    room.messages.all().delete()
+    return add_chat(
+        room.study,
+        conversation,
+        origin=Chat.Origin.SOLO if any(seat.plays_both for seat in seats) else Chat.Origin.PAIRED,
+        scenario_version=version,
+        writers=[seat.member for seat in seats],
+        flags=flags,
+    )
+
+
+def _free_id(scenario: Scenario) -> str:
+    """An erased chat's ID is not used again, and an import may have taken the next one."""
+    finished = Room.objects.filter(scenario_version__scenario=scenario, state=Room.State.FINISHED)
+    chats = Chat.objects.filter(study=scenario.study_id)
+    ids = (f"{scenario.key}:aug_0:chat_{n}:chataug_0" for n in count(finished.count()))
+    return next(name for name in ids if not chats.filter(public_id=name).exists())

@@ -1,0 +1,158 @@
+"""A live room's lock, its deadlines, and what follows when somebody goes."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from collector.models import Message, Room, Seat
+from collector.push import push, room_group
+from collector.services.finishing import store_chat
+from collector.updates import RoomUpdate, room_update
+from enref.errors import EnrefError
+from studies.models import Work
+from studies.services.ledger import record_work
+
+#: A time-out always comes this long after its warning, even if the server was down meanwhile.
+WARNING = timedelta(minutes=1)
+#: A worker who plays both roles keeps nobody waiting, so may be silent this many times longer.
+SOLO_LENIENCE = 3
+
+_LOG_FIELDS = ["revision", "last_number", "last_role", "turns"]
+
+
+@dataclass
+class Change:
+    """A room and its seats, while they are locked."""
+
+    room: Room
+    seats: list[Seat]
+    now: datetime
+    messages: list[Message] = field(default_factory=list)
+
+    @property
+    def taken(self) -> list[Seat]:
+        return [seat for seat in self.seats if seat.is_taken]
+
+    def update(self) -> RoomUpdate:
+        return room_update(self.room, self.seats, self.messages, self.now)
+
+
+def seat_among(seats: list[Seat], member_id: int) -> Seat:
+    """Asked on every request, since a socket may outlast a worker's place in the study."""
+    for seat in seats:
+        if seat.member_id == member_id and seat.member.is_worker and seat.member.user_id:
+            return seat
+    raise EnrefError("You have no part in this chat.")
+
+
+def seats_of(room: Room) -> list[Seat]:
+    return list(room.seats.select_related("member").order_by("role"))
+
+
+@contextmanager
+def changing(room_id: int) -> Iterator[Change]:
+    """Every write to a live room: apply its deadlines first, and tell both browsers afterwards."""
+    with transaction.atomic():
+        room = Room.objects.select_for_update(no_key=True).get(pk=room_id)
+        change = Change(room, seats_of(room), timezone.now())
+        _enforce_deadlines(change)
+        yield change
+        if room.state == Room.State.LIVE:
+            _draw_consequences(change)
+        room.revision += 1
+        room.save(update_fields=_LOG_FIELDS)
+        push(room_group(room_id), change.update())
+
+
+def take_seat(room: Room, member_id: int, *, role: int, waited: timedelta | None) -> None:
+    seat = Seat(
+        room=room,
+        member_id=member_id,
+        scenario_id=room.scenario_version.scenario_id,
+        role=role,
+        plays_both=waited is None,
+        waited_seconds=None if waited is None else round(waited.total_seconds()),
+        paced_until=room.started_at,
+    )
+    mark_active(seat, room.started_at)
+    seat.save()
+
+
+def mark_active(seat: Seat, now: datetime) -> None:
+    """Sets `state` and `deadline`, for the caller to save."""
+    minutes = seat.room.idle_minutes * (SOLO_LENIENCE if seat.plays_both else 1)
+    seat.state, seat.deadline = Seat.State.ACTIVE, now + timedelta(minutes=minutes) - WARNING
+
+
+def set_state(seat: Seat, state: Seat.State, deadline: datetime | None = None) -> None:
+    seat.state, seat.deadline = state, deadline
+    seat.save(update_fields=["state", "deadline"])
+
+
+def depart(change: Change, seat: Seat, how: Seat.State) -> None:
+    """Whoever has written their share of a full chat is paid, however they go."""
+    set_state(seat, how)
+    if change.room.turns >= change.room.min_turns:
+        pay(change, seat)
+
+
+def close(change: Change, state: Room.State) -> None:
+    for seat in change.taken:
+        pay(change, seat)
+        set_state(seat, Seat.State.STAYED)
+    change.room.state = state
+    change.room.save(update_fields=["state", "chat"])
+
+
+def pay(change: Change, seat: Seat) -> None:
+    """For a chat if they have written anything, and otherwise for having waited."""
+    seconds = (change.now - change.room.started_at).total_seconds()
+    if seat.messages_sent:
+        record_work(seat.member, Work.CHAT, f"room:{seat.room_id}", seconds=seconds)
+    else:
+        seconds += seat.waited_seconds or 0
+        record_work(seat.member, Work.WAIT, f"wait:room:{seat.room_id}", seconds=seconds)
+    seat.is_paid = True
+    seat.save(update_fields=["is_paid"])
+
+
+def stop(room_id: int) -> None:
+    """End a chat over its writers' heads. They are paid, and its text is kept."""
+    with changing(room_id) as change:
+        if change.room.state == Room.State.LIVE:
+            close(change, Room.State.STOPPED)
+
+
+def sweep_rooms() -> None:
+    overdue = Seat.objects.filter(deadline__lte=timezone.now())
+    for room_id in set(overdue.values_list("room", flat=True)):
+        with changing(room_id):
+            pass
+
+
+def _enforce_deadlines(change: Change) -> None:
+    for seat in change.seats:
+        if seat.deadline is None or seat.deadline > change.now:
+            continue
+        if seat.state == Seat.State.ACTIVE:
+            set_state(seat, Seat.State.IDLE, change.now + WARNING)
+        else:
+            depart(change, seat, Seat.State.TIMED_OUT)
+
+
+def _draw_consequences(change: Change) -> None:
+    taken = change.taken
+    if not taken:
+        close(change, Room.State.EXPIRED)
+    elif all(seat.wants_to_finish for seat in taken):
+        change.room.chat = store_chat(change.room, change.seats)
+        close(change, Room.State.FINISHED)
+    elif len(taken) < len(change.seats):
+        # One who has been warned may be gone too, and is paid on showing that they are not.
+        (stayer,) = taken
+        if stayer.state == Seat.State.ACTIVE and not stayer.is_paid:
+            pay(change, stayer)

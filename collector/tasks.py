@@ -1,0 +1,8 @@
+from collector.services import queue, rooms
+from studies.background import sweep
+
+
+@sweep(every=5)
+def enforce_chat_deadlines() -> None:
+    queue.sweep_queues()
+    rooms.sweep_rooms()

@@ -1,0 +1,67 @@
+"""What a browser is told. Times are given as seconds from now, since its clock may be wrong."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Literal
+
+import msgspec
+
+from collector.models import Message, Room, Seat
+
+
+class Line(msgspec.Struct):
+    number: int
+    role: int
+    key: str
+    text: str
+
+
+class SeatUpdate(msgspec.Struct):
+    role: int
+    plays_both: bool
+    state: str
+    wants_to_finish: bool
+    seconds_left: float | None
+
+
+class RoomUpdate(msgspec.Struct):
+    """The room as it stands, and some of its messages. It is the same for both writers."""
+
+    revision: int
+    turns: int
+    last_number: int
+    seats: list[SeatUpdate]
+    messages: list[Line]
+
+
+class QueueUpdate(msgspec.Struct):
+    status: Literal["waiting", "matched", "ready", "missed", "chatting", "out"]
+    #: Why they are out of the queue, if they did not leave it themselves.
+    reason: str = ""
+    room: int | None = None
+    waited: float = 0
+    limit: float = 0
+    seconds_to_answer: float = 0
+    chats_under_way: int = 0
+    usual_wait: float | None = None
+
+
+def room_update(
+    room: Room, seats: Iterable[Seat], messages: Iterable[Message], now: datetime
+) -> RoomUpdate:
+    return RoomUpdate(
+        room.revision,
+        room.turns,
+        room.last_number,
+        [
+            SeatUpdate(
+                seat.role,
+                seat.plays_both,
+                str(seat.state),
+                seat.wants_to_finish,
+                (seat.deadline - now).total_seconds() if seat.deadline else None,
+            )
+            for seat in seats
+        ],
+        [Line(message.number, message.role, message.key, message.text) for message in messages],
+    )

@@ -1,0 +1,27 @@
+from django import forms
+
+from collector.models import MAX_COMMENT_LENGTH, ChatSettings, Report
+from frontend.forms import SettingsForm
+
+
+class ChatForm(SettingsForm):
+    title = "Chat"
+    introduction = (
+        "Chats that are under way keep the turns and the idle limit that they began with."
+    )
+
+    class Meta:
+        model = ChatSettings
+        fields = ["mode", "min_turns", "wait_minutes", "idle_minutes"]
+
+
+class ReportForm(forms.Form):
+    reason = forms.ChoiceField(
+        label="What is wrong?", choices=Report.Reason.choices, widget=forms.RadioSelect
+    )
+    comment = forms.CharField(
+        label="Anything to add for the researcher?",
+        required=False,
+        max_length=MAX_COMMENT_LENGTH,
+        widget=forms.Textarea({"rows": 2, "dir": "auto"}),
+    )

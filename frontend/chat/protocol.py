@@ -1,0 +1,83 @@
+"""What a browser may ask of the queue and of a room, over a socket or by POST."""
+
+from typing import Annotated, Literal
+
+import msgspec
+
+from collector.push import push_now, room_group
+from collector.services import chatting, queue
+from collector.updates import QueueUpdate, RoomUpdate
+from enref.errors import EnrefError
+from studies.models import Member
+
+
+class Request(msgspec.Struct, tag=str.lower, kw_only=True):
+    #: A socket's reply repeats it.
+    id: int = 0
+
+
+class Sync(Request):
+    after: Annotated[int, msgspec.Meta(ge=0, le=2**31 - 1)] = 0
+
+
+class Away(Request):
+    pass
+
+
+class Ready(Request):
+    pass
+
+
+class Say(Request):
+    key: Annotated[str, msgspec.Meta(pattern=r"^[A-Za-z0-9-]{1,40}\Z")]
+    text: str
+    role: Literal[0, 1] = 0
+
+
+class Typing(Request):
+    pass
+
+
+class Stay(Request):
+    pass
+
+
+class Finish(Request):
+    agree: bool = True
+
+
+QueueRequest = Sync | Ready | Away
+RoomRequest = Sync | Say | Typing | Stay | Finish | Away
+
+
+def answer_in_queue(member_id: int, request: QueueRequest) -> QueueUpdate | None:
+    # Read afresh, since a socket outlasts changes to the study and to the worker's standing.
+    workers = Member.objects.filter(is_worker=True, user__isnull=False).select_related("study")
+    member = workers.filter(pk=member_id).first()
+    if member is None:
+        raise EnrefError("You are no longer a worker in this study.")
+    if isinstance(request, Away):
+        queue.step_away(member)
+        return None
+    return queue.attend(member, ready=isinstance(request, Ready))
+
+
+def answer_in_room(
+    room_id: int, member_id: int, role: int, request: RoomRequest
+) -> RoomUpdate | None:
+    match request:
+        case Say():
+            return chatting.say(
+                room_id, member_id, key=request.key, text=request.text, role=request.role
+            )
+        case Sync():
+            return chatting.catch_up(room_id, member_id, after=request.after)
+        case Stay():
+            return chatting.stay(room_id, member_id)
+        case Finish():
+            return chatting.offer_to_finish(room_id, member_id, agree=request.agree)
+        case Away():
+            return chatting.step_away(room_id, member_id)
+        case Typing():
+            push_now(room_group(room_id), {"typing": role})
+            return None

@@ -1,0 +1,156 @@
+"""A worker's pages, from the waiting room to the end of a chat."""
+
+from typing import Any, cast
+
+import msgspec
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from collector import selectors
+from collector.models import MAX_MESSAGE_LENGTH, ChatSettings, Report, Seat
+from collector.services import chatting, queue
+from enref.errors import EnrefError
+from frontend.access import study_view
+from frontend.chat import protocol
+from frontend.chat.forms import ReportForm
+from frontend.chat.offers import PAIRED_TITLE
+from frontend.requests import json_body
+from frontend.studies.offers import offers_for
+from studies.models import Member, Role
+
+
+@study_view(Role.WORKER)
+@require_POST
+def join(request: HttpRequest, member: Member) -> HttpResponse:
+    queue.join(member)
+    return redirect("chat:queue", member.study.slug)
+
+
+@study_view(Role.WORKER)
+@never_cache
+def waiting_room(request: HttpRequest, member: Member) -> HttpResponse:
+    if selectors.ticket_of(member) is None:
+        if seat := selectors.open_seat(member):
+            return redirect("chat:room", member.study.slug, seat.room_id)
+        return redirect("studies:home", member.study.slug)
+    # Cookies are kept by host name, so the other name of this machine has a sign-in of its own.
+    other_name = "127.0.0.1" if request.get_host().startswith("localhost") else "localhost"
+    port = request.get_host().rpartition(":")[2] if ":" in request.get_host() else "80"
+    context = {"settings": ChatSettings.of(member.study), "second_tab": f"{other_name}:{port}"}
+    return render(request, "chat/queue.html", context)
+
+
+@study_view(Role.WORKER)
+def alternatives(request: HttpRequest, member: Member) -> HttpResponse:
+    offers = [offer for offer in offers_for(member) if offer.url and offer.title != PAIRED_TITLE]
+    return render(request, "chat/alternatives.html", {"offers": offers})
+
+
+@study_view(Role.WORKER)
+@require_POST
+def leave_queue(request: HttpRequest, member: Member) -> HttpResponse:
+    queue.leave(member)
+    return redirect("crowd:finish" if "stop" in request.POST else "studies:home", member.study.slug)
+
+
+@study_view(Role.WORKER)
+@require_POST
+def poll_queue(request: HttpRequest, member: Member) -> HttpResponse:
+    asked = json_body(request, cast(Any, protocol.QueueRequest))
+    return _result(protocol.answer_in_queue(member.pk, asked))
+
+
+@study_view(Role.WORKER)
+@require_POST
+def start_solo(request: HttpRequest, member: Member) -> HttpResponse:
+    return redirect("chat:room", member.study.slug, queue.start_solo(member))
+
+
+@study_view(Role.WORKER)
+@never_cache
+def room(request: HttpRequest, member: Member, room_id: int) -> HttpResponse:
+    update = chatting.catch_up(_seat(member, room_id).room_id, member.pk)
+    seat = _seat(member, room_id)
+    if not seat.is_taken:
+        return _ending(request, member, seat)
+    version = seat.room.scenario_version
+    data = {
+        "url": reverse("chat:poll_room", args=[member.study.slug, room_id]),
+        # A room's ID may come again on a new database, at the same address.
+        "storageKey": f"enref-chat:{member.pseudonym}:{room_id}",
+        "role": seat.role,
+        "playsBoth": seat.plays_both,
+        "names": [character.name for character in version.characters],
+        "minTurns": seat.room.min_turns,
+        "maxLength": MAX_MESSAGE_LENGTH,
+        "update": msgspec.to_builtins(update),
+    }
+    context = {
+        "seat": seat,
+        "version": version,
+        "own": version.characters[seat.role],
+        "other": version.characters[1 - seat.role],
+        "has_partner": len(update.seats) == 2,
+        "report_form": ReportForm(),
+        "data": data,
+    }
+    return render(request, "chat/room.html", context)
+
+
+@study_view(Role.WORKER)
+@require_POST
+def poll_room(request: HttpRequest, member: Member, room_id: int) -> HttpResponse:
+    seat = get_object_or_404(member.seats, room=room_id)
+    asked = json_body(request, cast(Any, protocol.RoomRequest))
+    return _result(protocol.answer_in_room(room_id, member.pk, seat.role, asked))
+
+
+@study_view(Role.WORKER)
+@require_POST
+def carry_on_alone(request: HttpRequest, member: Member, room_id: int) -> HttpResponse:
+    chatting.carry_on_alone(_seat(member, room_id).room_id, member.pk)
+    return redirect("chat:room", member.study.slug, room_id)
+
+
+@study_view(Role.WORKER)
+@require_POST
+def leave_room(request: HttpRequest, member: Member, room_id: int) -> HttpResponse:
+    chatting.leave(_seat(member, room_id).room_id, member.pk)
+    if "queue_again" in request.POST:
+        queue.join(member)
+        return redirect("chat:queue", member.study.slug)
+    return redirect("chat:room", member.study.slug, room_id)
+
+
+@study_view(Role.WORKER)
+@require_POST
+def report(request: HttpRequest, member: Member, room_id: int) -> HttpResponse:
+    seat, form = _seat(member, room_id), ReportForm(request.POST)
+    if not form.is_valid():
+        field, errors = next(iter(form.errors.items()))
+        raise EnrefError(f"The report was not sent. {field.capitalize()}: {errors[0]}")
+    reason, comment = Report.Reason(form.cleaned_data["reason"]), form.cleaned_data["comment"]
+    chatting.report_partner(seat.room_id, member.pk, reason, comment)
+    return redirect("chat:room", member.study.slug, room_id)
+
+
+def _seat(member: Member, room_id: int) -> Seat:
+    return get_object_or_404(member.seats.select_related("room__scenario_version"), room=room_id)
+
+
+def _ending(request: HttpRequest, member: Member, seat: Seat) -> HttpResponse:
+    mode = ChatSettings.Mode.SOLO if seat.waited_seconds is None else ChatSettings.Mode.PAIRED
+    context = {
+        "seat": seat,
+        "has_reported": seat.room.reports.filter(reporter=member).exists(),
+        "can_chat_again": selectors.chat_obstacle(member, mode) is None,
+        "again": "chat:solo" if mode == ChatSettings.Mode.SOLO else "chat:join",
+    }
+    return render(request, "chat/ending.html", context)
+
+
+def _result(result: object) -> HttpResponse:
+    return HttpResponse(msgspec.json.encode({"result": result}), content_type="application/json")

@@ -1,0 +1,51 @@
+"""A researcher's view of the chats that are being written."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from collector import selectors
+from collector.services import rooms
+from frontend.access import study_view
+from frontend.requests import requested_page
+from studies.models import Member, Role
+
+
+@study_view(Role.RESEARCHER)
+def overview(request: HttpRequest, member: Member) -> HttpResponse:
+    study = member.study
+    lists = {
+        "live": selectors.with_writers(selectors.live_rooms(study)),
+        "unfinished": selectors.with_writers(selectors.unfinished_rooms(study)),
+        "reports": selectors.reports_in(study),
+    }
+    shown = request.GET.get("show", "") if request.GET.get("show") in lists else "live"
+    context = {
+        "shown": shown,
+        "counts": {name: rows.count() for name, rows in lists.items()},
+        "waiting": selectors.waiting_tickets(study).count(),
+        "page": requested_page(request, lists[shown]),
+    }
+    return render(request, "chat/overview.html", context)
+
+
+@study_view(Role.RESEARCHER)
+def watch(request: HttpRequest, member: Member, room_id: int) -> HttpResponse:
+    room = get_object_or_404(selectors.with_writers(member.study.rooms.all()), pk=room_id)
+    characters = room.scenario_version.characters
+    context = {
+        "room": room,
+        "writers": [(seat, characters[seat.role].name) for seat in room.seats.all()],
+        "lines": [(role, characters[role].name, text) for role, text in selectors.transcript(room)],
+        "reports": selectors.reports_in(member.study).filter(room=room),
+    }
+    return render(request, "chat/watch.html", context)
+
+
+@study_view(Role.RESEARCHER)
+@require_POST
+def end(request: HttpRequest, member: Member, room_id: int) -> HttpResponse:
+    rooms.stop(get_object_or_404(member.study.rooms, pk=room_id).pk)
+    messages.success(request, "The chat is over. Those who were in it have been paid.")
+    return redirect("chat:watch", member.study.slug, room_id)

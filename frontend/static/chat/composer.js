@@ -1,0 +1,71 @@
+import { find } from "../base/dom.js";
+
+/** The box that a message is typed in, and in a solo chat the choice of speaker. */
+export class Composer {
+  #form = find("#composer", HTMLFormElement);
+  #box = find("#box", HTMLTextAreaElement);
+
+  /**
+   * @param {import("./room-view.js").RoomData} data
+   * @param {{onSend: (text: string, role: number) => void, onInput: () => void, onRefusal: (reason: string) => void}} listeners
+   */
+  constructor(data, listeners) {
+    this.data = data;
+    this.listeners = listeners;
+    this.#form.addEventListener("input", () => {
+      this.#draw();
+      listeners.onInput();
+    });
+    this.#form.addEventListener("submit", (event) => {
+      event.preventDefault();
+      this.#send();
+    });
+    this.#box.addEventListener("keydown", (event) => {
+      // An input method uses Enter to pick a word. Safari ends the composition first, but says 229.
+      if (event.key !== "Enter" || event.shiftKey || event.isComposing || event.keyCode === 229) return;
+      event.preventDefault();
+      this.#send();
+    });
+  }
+
+  get text() {
+    return this.#box.value;
+  }
+
+  get role() {
+    return Number(new FormData(this.#form).get("role") ?? this.data.role);
+  }
+
+  /**
+   * @param {string} text
+   * @param {number} role
+   */
+  fill(text, role) {
+    this.#box.value = text;
+    if (this.data.playsBoth) find(`[name=role][value="${role}"]`, HTMLInputElement).checked = true;
+    this.#draw();
+  }
+
+  #send() {
+    const { maxLength, playsBoth } = this.data;
+    const [text, role] = [this.text.trim().replace(/\p{Surrogate}/gu, "\ufffd"), this.role];
+    this.#box.focus();
+    if ([...text].length > maxLength) {
+      this.listeners.onRefusal(`A message can have ${maxLength.toLocaleString("en")} characters. Please shorten or split it.`);
+    } else if (text) {
+      this.fill("", playsBoth ? 1 - role : role);
+      this.listeners.onSend(text, role);
+    }
+  }
+
+  #draw() {
+    const { maxLength, names } = this.data;
+    const length = [...this.text].length;
+    const counter = find("#length", HTMLElement);
+    counter.hidden = length < maxLength * 0.8;
+    counter.textContent = `${length} of ${maxLength} characters`;
+    this.#box.placeholder = `Write as ${names[this.role]}`;
+    this.#box.style.height = "auto";
+    this.#box.style.height = `${this.#box.scrollHeight + 2}px`;
+  }
+}

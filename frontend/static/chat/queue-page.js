@@ -1,0 +1,96 @@
+import { find, write } from "../base/dom.js";
+import { chime, showInTitle } from "./attention.js";
+import { everyTick, minutesAndSeconds } from "./clock.js";
+import { Link } from "./link.js";
+
+/**
+ * @typedef {object} QueueUpdate
+ * @property {"waiting" | "matched" | "ready" | "missed" | "chatting" | "out"} status
+ * @property {string} reason
+ * @property {number} waited
+ * @property {number} limit
+ * @property {number} seconds_to_answer
+ * @property {number} chats_under_way
+ * @property {number | null} usual_wait
+ */
+
+const ASK_EVERY_MS = 5000;
+const CALLS = { matched: "Your partner is here", missed: "You missed a match", out: "You are out of the queue" };
+
+/** @param {string} id */
+const part = (id) => find(`#${id}`, HTMLElement);
+
+/** @type {QueueUpdate | null} */
+let update = null;
+let heardAt = 0;
+let lastAsked = 0;
+let lastHeard = 0;
+let askAt = Date.now() + 1000; // The socket usually opens before then.
+let isOverdue = false;
+
+const link = new Link(part("queue").dataset.url ?? "", { onPush: () => ask("sync"), onChange: () => ask("sync") });
+
+/** @param {"sync" | "ready"} type */
+async function ask(type) {
+  const number = ++lastAsked;
+  askAt = Infinity;
+  const answer = await link.ask({ type });
+  askAt = Date.now() + link.pause(ASK_EVERY_MS);
+  if (answer && number > lastHeard) {
+    lastHeard = number;
+    hear(answer.result ?? { status: "out", reason: answer.error });
+  }
+}
+
+/** @param {QueueUpdate} news */
+function hear(news) {
+  const before = update?.status;
+  if (before === "chatting" || (before === "out" && news.status === "out")) return;
+  [update, heardAt] = [news, Date.now()];
+  if (news.status === "chatting") location.reload(); // The server leads on to the room.
+  if (news.status === "waiting" && news.waited >= news.limit && !isOverdue) {
+    isOverdue = true;
+    part("alternatives").dispatchEvent(new Event("overdue"));
+    chime();
+  }
+  draw();
+  if (news.status !== before && news.status in CALLS) chime();
+  if (news.status !== before && news.status === "matched") part("ready").focus();
+}
+
+function draw() {
+  part("connection").hidden = !link.trouble;
+  write(part("connection"), link.trouble);
+  if (!update) return;
+  const { status } = update;
+  const since = (Date.now() - heardAt) / 1000;
+  for (const section of document.querySelectorAll("[data-status]")) {
+    section.toggleAttribute("hidden", !section.getAttribute("data-status")?.includes(status));
+  }
+  const offersOtherWork = isOverdue && status === "waiting";
+  part("alternatives").hidden = !offersOtherWork;
+  showInTitle(offersOtherWork ? "The wait is over" : (CALLS[/** @type {keyof CALLS} */ (status)] ?? ""));
+  write(part("reason"), update.reason || "You left it in another tab, or were away for too long.");
+  write(part("countdown"), minutesAndSeconds(update.seconds_to_answer - since));
+  if (status !== "waiting") return;
+  write(part("outlook"), outlook(update));
+  write(part("clock"), `Waited ${minutesAndSeconds(update.waited + since)}`);
+  find("#waited", HTMLProgressElement).value = (update.waited + since) / update.limit;
+}
+
+/** @param {QueueUpdate} update */
+function outlook({ chats_under_way: chats, usual_wait: usual }) {
+  const others = chats ? ` ${chats === 1 ? "One chat is" : `${chats} chats are`} under way.` : "";
+  if (usual === null) return `You will be matched as soon as someone else arrives.${others}`;
+  const minutes = Math.round(usual / 60);
+  return `Recent waits took ${usual < 60 ? "under a minute" : `about ${minutes} minute${minutes > 1 ? "s" : ""}`}.${others}`;
+}
+
+part("ready").addEventListener("click", () => ask("ready"));
+part("test-sound").addEventListener("click", () => chime());
+everyTick(() => {
+  if (update?.status === "chatting") return;
+  link.keepConnected();
+  if (Date.now() >= askAt) ask("sync");
+  draw();
+});

@@ -14,6 +14,8 @@ from enref.errors import EnrefError
 
 
 def wants_json(request: HttpRequest) -> bool:
+    if request.path.startswith("/api/"):
+        return True
     return request.content_type == "application/json" or request.headers.get(
         "Accept", ""
     ).startswith("application/json")

@@ -6,6 +6,8 @@ from django.db import models
 from enref.conversation import Gender
 from studies.models import Member, Study
 
+MAX_CHATS_WANTED = 1000
+
 
 class RoleGender(models.TextChoices):
     FEMALE = "female"
@@ -36,7 +38,7 @@ class Scenario(models.Model):
     status = models.CharField(max_length=10, choices=Status, default=Status.PENDING)
     return_comment = models.TextField(blank=True)
     chats_wanted = models.PositiveIntegerField(
-        default=3, validators=[MinValueValidator(1), MaxValueValidator(1000)]
+        default=3, validators=[MinValueValidator(1), MaxValueValidator(MAX_CHATS_WANTED)]
     )
     #: Null only inside the transaction that creates the scenario.
     latest = models.OneToOneField("ScenarioVersion", models.SET_NULL, null=True, related_name="+")

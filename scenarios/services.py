@@ -117,6 +117,14 @@ def _tidied(text: ScenarioText) -> ScenarioText:
 
 
 def _add_version(scenario: Scenario, text: ScenarioText, *, number: int) -> None:
+    scenario.latest = version = checked_version(text, number=number)
+    version.scenario = scenario
+    version.save()
+    scenario.save(update_fields=["latest"])
+
+
+def checked_version(text: ScenarioText, *, number: int) -> ScenarioVersion:
+    """An unsaved version that belongs to no scenario yet."""
     text = _tidied(text)
     names = [words_of(character.name.casefold()) for character in (text.first, text.second)]
     if not all(names):
@@ -127,20 +135,21 @@ def _add_version(scenario: Scenario, text: ScenarioText, *, number: int) -> None
         raise EnrefError(
             f"Give at most {MAX_TOPICS} topics, each of at most {MAX_TOPIC_LENGTH} characters."
         )
-    version = ScenarioVersion(
-        scenario=scenario, number=number, summary=text.summary, topics=list(text.topics)
-    )
+    version = ScenarioVersion(number=number, summary=text.summary, topics=list(text.topics))
     version.first_name, version.first_gender, version.first_notes = text.first
     version.second_name, version.second_gender, version.second_notes = text.second
-    _save_valid(version, exclude={"scenario"})
-    scenario.latest = version
-    scenario.save(update_fields=["latest"])
+    _check_fields(version, exclude={"scenario"})
+    return version
 
 
 def _save_valid(row: Model, exclude: set[str]) -> None:
+    _check_fields(row, exclude)
+    row.save()
+
+
+def _check_fields(row: Model, exclude: set[str]) -> None:
     try:
         row.clean_fields(exclude)
     except ValidationError as error:
         field, messages = next(iter(error.message_dict.items()))
         raise EnrefError(f"{field.replace('_', ' ').capitalize()}: {messages[0]}") from error
-    row.save()

@@ -4,6 +4,7 @@ from server.health import healthz
 
 urlpatterns = [
     path("healthz", healthz, name="healthz"),
+    path("api/", include("server.api")),
     path("", include("frontend.urls")),
 ]
 

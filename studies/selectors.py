@@ -19,6 +19,13 @@ def studies_of(user: User) -> QuerySet[Study]:
     return studies.filter(pk__in=user.memberships.filter(_HAS_A_ROLE).values("study"))
 
 
+def studies_run_by(user: User) -> QuerySet[Study]:
+    """The studies in which they are a researcher."""
+    if user.is_owner:
+        return studies_of(user)
+    return studies_of(user).filter(members__user=user, members__is_researcher=True)
+
+
 def find_member(user: User, slug: str) -> Member | None:
     """The person's place in a study, if they have any role there."""
     try:

@@ -1,6 +1,6 @@
-from studies.models.accounts import AccessLink, User
+from studies.models.accounts import AccessLink, ApiToken, User
 from studies.models.entry import Ending, EntrySettings, HandOff, Visit
-from studies.models.jobs import Job
+from studies.models.jobs import Job, Pulse
 from studies.models.members import Invitation, Member, Role
 from studies.models.onboarding import AdmissionSettings, Consent, ConsentVersion, Onboarding
 from studies.models.pay import LedgerEntry, Payout, PayoutLine, PaySettings, Subtotal, Work
@@ -9,6 +9,7 @@ from studies.models.study import Study, StudySettings
 __all__ = [
     "AccessLink",
     "AdmissionSettings",
+    "ApiToken",
     "Consent",
     "ConsentVersion",
     "Ending",
@@ -22,6 +23,7 @@ __all__ = [
     "PaySettings",
     "Payout",
     "PayoutLine",
+    "Pulse",
     "Role",
     "Study",
     "StudySettings",

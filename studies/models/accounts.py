@@ -53,3 +53,16 @@ class AccessLink(models.Model):
 
     def __str__(self) -> str:
         return self.get_purpose_display()
+
+
+class ApiToken(models.Model):
+    """Lets a script act as an account, until it is deleted. Only its hash is kept."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="api_tokens")
+    name = models.CharField(max_length=80)
+    token_hash = models.CharField(max_length=64, unique=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+    last_used_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return self.name

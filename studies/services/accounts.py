@@ -46,11 +46,12 @@ def issue_reset_link(user: User) -> str:
 
 @transaction.atomic
 def reset_password(token: str, password: str) -> User:
-    """Changing the password also ends the account's sign-ins everywhere."""
+    """Changing the password also ends the account's sign-ins everywhere, and its API tokens."""
     user = spend_link(token, AccessLink.Purpose.RESET_PASSWORD).user
     assert user is not None
     user.set_password(password)
     user.save(update_fields=["password"])
+    user.api_tokens.all().delete()
     return user
 
 

@@ -21,17 +21,29 @@ def create_study(slug: str, name: str = "", *, by: User | None = None, **fields:
     if by and not may_create_study(by):
         raise EnrefError("Only the owner and researchers can create a study.")
     study = Study(slug=slug, name=name or slug, **fields)
+    _check_fields(study)
     try:
-        study.clean_fields()
         study.save()
-    except ValidationError as error:
-        field, messages = next(iter(error.message_dict.items()))
-        raise EnrefError(f"The study's {field} cannot be used. {messages[0]}") from error
     except IntegrityError as error:
         raise EnrefError(f"There is already a study with the short name {slug!r}.") from error
     if by:
         add_member(study, by, Role.RESEARCHER)
     return study
+
+
+def change_study(study: Study, **fields: Any) -> None:
+    for name, value in fields.items():
+        setattr(study, name, value)
+    _check_fields(study)
+    study.save(update_fields=fields)
+
+
+def _check_fields(study: Study) -> None:
+    try:
+        study.clean_fields()
+    except ValidationError as error:
+        field, messages = next(iter(error.message_dict.items()))
+        raise EnrefError(f"The study's {field} cannot be used. {messages[0]}") from error
 
 
 @transaction.atomic

@@ -1,0 +1,108 @@
+import django_filters
+from django.db.models import Exists, OuterRef, QuerySet
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema, extend_schema_view
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotation.models import Revision, Suggestion
+from annotation.outcomes import Outcome
+from annotation.services.outside_models import accept_suggestion
+from corpus.models import Status
+from corpus.selectors import chats_of
+from enref.conversation import Conversation
+from studies.api.base import (
+    Collection,
+    IdField,
+    ShapeField,
+    WholeNumberFilter,
+    YesNoFilter,
+    validated_body,
+)
+
+
+class AnnotationSerializer(serializers.ModelSerializer):
+    conversation = IdField(source="chat_id", read_only=True)
+    author = serializers.CharField(
+        source="author.pseudonym", allow_null=True, help_text="A pseudonym. Null if imported."
+    )
+    outcomes = ShapeField(list[Outcome], help_text="What became of each suggested reference.")
+    document = ShapeField(Conversation)
+
+    class Meta:
+        model = Revision
+        fields = read_only_fields = [
+            *("id", "conversation", "author", "source", "is_current", "suggestion", "outcomes"),
+            *("seconds", "created_at", "document"),
+        ]
+
+
+class AnnotationFilters(django_filters.FilterSet):  # type: ignore[misc]
+    conversation = WholeNumberFilter("chat_id")
+    status = django_filters.ChoiceFilter(
+        "chat__status", choices=Status.choices, help_text="The conversation's status."
+    )
+    author = django_filters.CharFilter("author__pseudonym", help_text="A pseudonym.")
+    is_current = YesNoFilter(help_text="The one that reviewers judge and releases take.")
+
+    class Meta:
+        model = Revision
+        fields = ["source"]
+
+
+@extend_schema_view(
+    list=extend_schema(summary="List submitted annotations, earlier revisions included"),
+    retrieve=extend_schema(summary="Read an annotation"),
+)
+class Annotations(Collection):
+    model = Revision
+    serializer_class = AnnotationSerializer
+    filterset_class = AnnotationFilters
+
+    def rows(self) -> QuerySet[Revision]:
+        revisions = Revision.objects.filter(chat__study=self.member.study)
+        return revisions.exclude(chat__status=Status.STAGED).select_related("author")
+
+
+class SuggestionSerializer(serializers.ModelSerializer):
+    conversation = IdField(source="chat_id")
+    document = ShapeField(Conversation, help_text="The conversation's turns, with references.")
+
+    class Meta:
+        model = Suggestion
+        fields = ["id", "conversation", "model", "created_at", "document"]
+        read_only_fields = ["created_at"]
+
+
+class SuggestionFilters(django_filters.FilterSet):  # type: ignore[misc]
+    conversation = WholeNumberFilter("chat_id")
+    newest = YesNoFilter(method="filter_newest", help_text="The one that workers are shown.")
+
+    class Meta:
+        model = Suggestion
+        fields = ["model"]
+
+    def filter_newest(self, rows: QuerySet, name: str, wanted: bool) -> QuerySet:
+        replaced = Exists(Suggestion.objects.filter(chat=OuterRef("chat"), pk__gt=OuterRef("pk")))
+        return rows.filter(~replaced if wanted else replaced)
+
+
+@extend_schema_view(
+    list=extend_schema(summary="List models' suggestions"),
+    retrieve=extend_schema(summary="Read a suggestion"),
+)
+class Suggestions(Collection):
+    model = Suggestion
+    serializer_class = SuggestionSerializer
+    filterset_class = SuggestionFilters
+
+    def rows(self) -> QuerySet[Suggestion]:
+        suggestions = Suggestion.objects.filter(chat__study=self.member.study)
+        return suggestions.exclude(chat__status=Status.STAGED)
+
+    @extend_schema(summary="Add your own model's suggestion. It changes nobody's work")
+    def create(self, request: Request, slug: str) -> Response:
+        body = validated_body(request, SuggestionSerializer)
+        chat = get_object_or_404(chats_of(self.member.study), pk=body["chat_id"])
+        return self.show(accept_suggestion(chat, body["document"], model=body["model"]), 201)

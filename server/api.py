@@ -1,0 +1,39 @@
+"""The routes under /api/."""
+
+from django.urls import include, path, re_path
+from rest_framework.routers import SimpleRouter
+
+from annotation.api import Annotations, Suggestions
+from corpus.api import Conversations
+from frontend.api.reference import openapi_schema, reference_page
+from mlassist.api import Models
+from releases.api import Imports, Releases
+from review.api import Decisions, Ratings
+from scenarios.api import Scenarios
+from studies.api.base import UnknownAddress
+from studies.api.resources import Jobs, Studies
+
+app_name = "api"
+
+router = SimpleRouter(use_regex_path=False)
+router.register("studies", Studies, "studies")
+for name, endpoints in [
+    ("scenarios", Scenarios),
+    ("imports", Imports),
+    ("conversations", Conversations),
+    ("conversations", Decisions),
+    ("suggestions", Suggestions),
+    ("annotations", Annotations),
+    ("ratings", Ratings),
+    ("models", Models),
+    ("releases", Releases),
+    ("jobs", Jobs),
+]:
+    router.register(f"studies/<slug:slug>/{name}", endpoints, endpoints.__name__.lower())
+
+urlpatterns = [
+    path("", include(router.urls)),
+    path("docs/", reference_page, name="reference"),
+    path("schema/", openapi_schema, name="schema"),
+    re_path("", UnknownAddress.as_view(), name="unknown"),
+]

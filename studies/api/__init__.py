@@ -1,0 +1,1 @@
+"""What every app's `api.py` builds on, and the API of studies and jobs."""

@@ -1,0 +1,29 @@
+from annotation.services.revisions import add_suggestion
+from corpus.services.tasks import claim
+from releases.dataset.options import Options
+from releases.services.imports import import_conversations
+from releases.services.releases import request_release
+from review.services.reviews import REVIEW_KINDS, submit_review
+from tests.support.cast import ANNOTATED
+
+
+def fill(cast):
+    """Add a row of every resource, and return their IDs."""
+    chat, study = cast.annotated_chat(), cast.study
+    rating = submit_review(cast.reviewer, claim(cast.reviewer, REVIEW_KINDS), score=5, passed=True)
+    release = request_release(cast.researcher, Options())
+    model = study.model_versions.create(
+        number=chat.pk, kind="pairwise", job=release.job, accepted_count=1
+    )
+    raw = ANNOTATED.without_references().replace(id=f"raw_{chat.pk}", scenario="raw")
+    return {
+        "scenarios": cast.scenario().pk,
+        "imports": import_conversations(study, [raw], name="raw").pk,
+        "conversations": chat.pk,
+        "suggestions": add_suggestion(chat, ANNOTATED, model="sieve").pk,
+        "annotations": rating.revision_id,
+        "ratings": rating.pk,
+        "models": model.pk,
+        "releases": release.pk,
+        "jobs": release.job_id,
+    }

@@ -19,7 +19,8 @@ class Migration(migrations.Migration):
             name='AnnotationSettings',
             fields=[
                 ('study', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='+', serialize=False, to='studies.study')),
-                ('double_percent', models.PositiveSmallIntegerField(default=0, help_text='Two workers annotate these apart, which measures agreement. A reviewer settles what differs. It needs at least two workers.', validators=[django.core.validators.MaxValueValidator(100)], verbose_name='chats annotated twice (%)')),
+                ('double_percent', models.PositiveSmallIntegerField(default=0, help_text='Workers annotate these apart, which measures agreement. A reviewer settles what differs.', validators=[django.core.validators.MaxValueValidator(100)], verbose_name='chats annotated more than once (%)')),
+                ('annotators', models.PositiveSmallIntegerField(default=2, help_text='The chat waits until this many different workers have annotated it.', validators=[django.core.validators.MinValueValidator(2), django.core.validators.MaxValueValidator(5)], verbose_name='workers on each such chat')),
                 ('gold_percent', models.PositiveSmallIntegerField(default=10, help_text="Drawn from the study's gold chats, if it has any. They look like any other task, and are paid.", validators=[django.core.validators.MaxValueValidator(100)], verbose_name='hidden test tasks (%)')),
                 ('withheld_percent', models.PositiveSmallIntegerField(default=0, help_text='Suggestions save time but can sway people. A random share without them shows how much.', validators=[django.core.validators.MaxValueValidator(100)], verbose_name='tasks without suggestions (%)')),
                 ('guidelines', models.TextField(blank=True, help_text='Markdown. Empty it to go back to the default guidelines.', validators=[django.core.validators.MaxLengthValidator(50000)])),

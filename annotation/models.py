@@ -1,5 +1,5 @@
 import msgspec
-from django.core.validators import MaxLengthValidator, MaxValueValidator
+from django.core.validators import MaxLengthValidator, MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils import timezone
 
@@ -19,10 +19,15 @@ def _percentage(name: str, default: int, help_text: str) -> "models.Field[int, i
 
 class AnnotationSettings(StudySettings):
     double_percent = _percentage(
-        "chats annotated twice (%)",
+        "chats annotated more than once (%)",
         0,
-        "Two workers annotate these apart, which measures agreement. A reviewer settles what "
-        "differs. It needs at least two workers.",
+        "Workers annotate these apart, which measures agreement. A reviewer settles what differs.",
+    )
+    annotators = models.PositiveSmallIntegerField(
+        "workers on each such chat",
+        default=2,
+        validators=[MinValueValidator(2), MaxValueValidator(5)],
+        help_text="The chat waits until this many different workers have annotated it.",
     )
     gold_percent = _percentage(
         "hidden test tasks (%)",

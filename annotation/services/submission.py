@@ -39,7 +39,6 @@ def _store(task: Task, draft: Draft, member: Member) -> Revision:
     is_test = chat.status == Status.GOLD
     source = Revision.Source.FIX if task.kind == TaskKind.FIX else Revision.Source.ANNOTATION
     earlier = independent_annotations(chat) if chat.status == Status.ANNOTATING else []
-    first = earlier[0] if earlier else None
     outcomes = outcomes_of(draft.suggestion.document, draft.document) if draft.suggestion else []
     revision = add_revision(
         chat,
@@ -47,7 +46,7 @@ def _store(task: Task, draft: Draft, member: Member) -> Revision:
         author=member,
         source=Revision.Source.TEST if is_test else source,
         task=task,
-        current=not is_test and first is None,
+        current=not is_test and not earlier,
         suggestion=draft.suggestion,
         suggestions_withheld=draft.suggestions_withheld,
         outcomes=msgspec.to_builtins(outcomes),
@@ -55,21 +54,22 @@ def _store(task: Task, draft: Draft, member: Member) -> Revision:
     )
     task.drafts.all().delete()
     if not is_test:
-        _send_on(chat, revision, first)
+        _send_on(chat, revision, earlier)
     transaction.on_commit(partial(revision_submitted.send_robust, Revision, revision=revision))
     return revision
 
 
-def _send_on(chat: Chat, revision: Revision, first: Revision | None) -> None:
-    author = revision.author
+def _send_on(chat: Chat, revision: Revision, earlier: list[Revision]) -> None:
+    author, options = revision.author, AnnotationSettings.of(chat.study)
+    documents = [r.document for r in (*earlier, revision)]
     if revision.source == Revision.Source.FIX:
         move(chat, Status.REVIEWING, "Fixed", by=author)
-    elif first and differences(with_common_labels([first.document, revision.document])):
-        move(chat, Status.ADJUDICATING, "Annotated again, with differences", by=author)
-    elif first:
-        move(chat, Status.REVIEWING, "Annotated again, alike", by=author)
-    elif is_drawn(AnnotationSettings.of(chat.study).double_percent):
-        log(chat, "Annotated, and drawn for a second annotation", by=author)
-        open_task(chat, TaskKind.ANNOTATE)
-    else:
+    elif not earlier and not is_drawn(options.double_percent):
         move(chat, Status.REVIEWING, "Annotated", by=author)
+    elif len(documents) < options.annotators:
+        log(chat, f"Annotated, {len(documents)} of {options.annotators} times", by=author)
+        open_task(chat, TaskKind.ANNOTATE)
+    elif differences(with_common_labels(documents)):
+        move(chat, Status.ADJUDICATING, "Annotated again, with differences", by=author)
+    else:
+        move(chat, Status.REVIEWING, "Annotated again, alike", by=author)

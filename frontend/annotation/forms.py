@@ -13,7 +13,7 @@ class AnnotationForm(SettingsForm):
 
     class Meta:
         model = AnnotationSettings
-        fields = ["double_percent", "gold_percent", "withheld_percent", "guidelines"]
+        fields = ["double_percent", "annotators", "gold_percent", "withheld_percent", "guidelines"]
         widgets = {"guidelines": forms.Textarea({"rows": 24, "dir": "auto"})}
 
     def __init__(self, study: Study, data: QueryDict | None = None) -> None:

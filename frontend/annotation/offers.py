@@ -5,7 +5,7 @@ from annotation.selectors import EDITOR_TASKS
 from corpus.models import TaskKind
 from corpus.selectors import claimable_tasks, queue_for
 from frontend.studies.offers import Offer
-from studies.models import Member, Work
+from studies.models import Member, Onboarding, Work
 from studies.services.admission import obstacle
 
 
@@ -13,7 +13,8 @@ def offers(member: Member) -> list[Offer]:
     if not member.is_worker:
         return []
     work = _work(member)
-    if member.revisions.exists() or not work.url or work.in_progress:
+    is_new = not (Onboarding.of(member).did_tutorial or member.revisions.exists())
+    if not (is_new and work.url) or work.in_progress:
         return [work]
     tutorial = Offer(
         "Learn the editor",

@@ -2,7 +2,7 @@ import msgspec
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
+from django.urls import resolve, reverse
 from django.views.decorators.http import require_POST
 
 from annotation.documents import Save
@@ -19,6 +19,7 @@ from frontend.annotation.embedding import render_editor, reply, tutorial_page
 from frontend.requests import json_body
 from review.selectors import comments_for
 from studies.models import Member, Role
+from studies.services.onboarding import finish_tutorial
 
 TAKEN = "Your marks are saved, but this chat has gone to someone else or been withdrawn."
 
@@ -88,7 +89,8 @@ def _act(request: HttpRequest, member: Member, task: Task) -> HttpResponse:
             messages.info(request, "Reported. Thank you.")
         case _:
             raise EnrefError("The action must be save, submit, skip or flag.")
-    return reply("saved", next=_next_address(request, member))
+    address = _next_address(request, member)
+    return reply("saved", next=address, isTask=resolve(address).view_name == "annotation:task")
 
 
 def _next_address(request: HttpRequest, member: Member) -> str:
@@ -104,6 +106,7 @@ def _next_address(request: HttpRequest, member: Member) -> str:
 @study_view()
 def tutorial(request: HttpRequest, member: Member) -> HttpResponse:
     def on_done() -> str:
+        finish_tutorial(member)
         if member.is_worker:
             return _next_address(request, member)
         return reverse("studies:home", args=[member.study.slug])

@@ -125,6 +125,16 @@ def test_a_chat_drawn_for_two_annotations_is_adjudicated_only_if_they_differ(cas
     assert (status_of(chat), current_revision(chat)) == (status, first)
 
 
+def test_a_chat_waits_for_as_many_annotators_as_the_study_asks(cast):
+    set_annotation_options(cast.study, double_percent=100, annotators=3)
+    chat, statuses = cast.chat(), []
+    for conversation in (ANNOTATED, ANNOTATED, DIFFERENT):
+        annotate(cast.person(Role.WORKER), conversation)
+        statuses.append(status_of(chat))
+
+    assert statuses == [Status.ANNOTATING, Status.ANNOTATING, Status.ADJUDICATING]
+
+
 def test_a_second_annotation_does_not_wait_behind_newer_chats(cast):
     set_annotation_options(cast.study, double_percent=100)
     older, _ = cast.chat(), cast.chat()

@@ -30,30 +30,50 @@ const STATUS_TEXT = {
 const SKIP_REASONS = ["I cannot tell who is meant", "I do not know the language", "It is too long", "Another reason"];
 const FLAG_REASONS = ["It is offensive", "It holds personal details", "It is nonsense or spam", "Another reason"];
 
-const data = pageData("editor-data");
-const root = find(".editor", HTMLElement);
-const statusLine = find(".save-status", HTMLElement, root);
-const notice = find(".page-notice", HTMLElement, root);
-let isLeaving = false;
+/** @type {any} What frontend/annotation/embedding.py put in the page. */
+let data;
+/** @type {Saver} */
+let saver;
+/** @type {Editor} */
+let editor;
 
-const saver = new Saver({ ...data.saving, storage: browserStorage(), send: (save) => post("save", save), report });
-const editor = new Editor(
-  root,
-  initialState({ ...data, draft: saver.recover() ?? data.draft, notes: [...data.notes, ...data.comments] }),
-  data.isTask ? { submit, skip, flag } : { submit },
-);
+const notice = () => find(".page-notice", HTMLElement);
 const written = () => writeDraft(editor.state.chat, editor.state.draft);
 
-editor.listeners.push((state, before) => {
-  if (state.draft !== before.draft) saver.change(written());
-});
+begin();
 addEventListener("online", () => saver.flush());
 document.addEventListener("visibilitychange", () => saver.flush());
 addEventListener("beforeunload", (event) => {
-  if (saver.status !== "saved" && !saver.isKept && !isLeaving) event.preventDefault();
+  if (saver.status !== "saved" && !saver.isKept && !editor.element.inert) event.preventDefault();
 });
-report(saver.status, { status: "saved", message: data.message });
-if (data.otherVersion) offerOtherVersion(data.otherVersion);
+
+function begin() {
+  data = pageData("editor-data");
+  saver = new Saver({ ...data.saving, storage: browserStorage(), send: (save) => post("save", save), report });
+  editor = new Editor(
+    find(".editor", HTMLElement),
+    initialState({ ...data, draft: saver.recover() ?? data.draft, notes: [...data.notes, ...data.comments] }),
+    data.isTask ? { submit, skip, flag } : { submit },
+  );
+  editor.listeners.push((state, before) => {
+    if (state.draft !== before.draft) saver.change(written());
+  });
+  report(saver.status, { status: "saved", message: data.message });
+  if (data.otherVersion) offerOtherVersion(data.otherVersion);
+}
+
+/** Put the next task in this one's place, which spares loading the editor again. @param {string} address */
+async function openTask(address) {
+  const html = await fetch(address).then((response) => response.text(), () => "");
+  const next = new DOMParser().parseFromString(html, "text/html");
+  if (!next.querySelector(".editor")) return location.assign(address);
+  editor.close();
+  find("main", HTMLElement).replaceWith(find("main", HTMLElement, next));
+  document.title = next.title;
+  history.replaceState(null, "", address);
+  scrollTo(0, 0);
+  begin();
+}
 
 function browserStorage() {
   try {
@@ -63,7 +83,7 @@ function browserStorage() {
   }
 }
 
-/** Rejects if no answer comes. @type {(action: string, body: object) => Promise<Reply & {next?: string}>} */
+/** Rejects if no answer comes. @type {(action: string, body: object) => Promise<Reply & {next?: string, isTask?: boolean}>} */
 async function post(action, body) {
   const reply = await postJson(`${location.pathname}?action=${action}`, body);
   if (reply.body.status) return reply.body;
@@ -73,18 +93,19 @@ async function post(action, body) {
 
 /** @type {(status: SaveStatus, reply?: Reply) => void} */
 function report(status, reply) {
+  const statusLine = find(".save-status", HTMLElement);
   statusLine.dataset.status = status;
   statusLine.textContent = status === "saved" && !data.saving.serverKeeps ? "Kept on this device" : STATUS_TEXT[status];
   if (reply?.notes) showNotes(reply.notes);
   if (status === "conflict") showConflict(/** @type {Required<Reply>} */ (reply));
   else if (status === "signed-out") showSignedOut();
   else if (reply?.message) tell("bad", reply.message, " ", h("a", { href: data.home }, "Find other work"));
-  else if (status === "saved" && notice.querySelector(".bad")) notice.replaceChildren();
+  else if (status === "saved" && notice().querySelector(".bad")) notice().replaceChildren();
 }
 
 /** @type {(tone: string, ...content: Child[]) => void} */
 function tell(tone, ...content) {
-  notice.replaceChildren(h("div", { class: `notice ${tone}` }, content));
+  notice().replaceChildren(h("div", { class: `notice ${tone}` }, content));
 }
 
 /** @param {NoteData[]} notes */
@@ -94,7 +115,7 @@ function showNotes(notes) {
 
 function showSignedOut() {
   const link = h("a", { href: location.href, target: "_blank" }, "Sign in again in a new tab");
-  if (!notice.querySelector("a[target]")) tell("bad", "Your sign-in has expired. ", link, ". Your marks are safe.");
+  if (!notice().querySelector("a[target]")) tell("bad", "Your sign-in has expired. ", link, ". Your marks are safe.");
 }
 
 /** Change to another version, in a way that undo takes back. @param {DraftData} version */
@@ -104,7 +125,9 @@ function adopt(version) {
 }
 
 /** @type {(text: string, onclick: () => void) => HTMLElement} */
-const choice = (text, onclick) => h("button", { class: "button small", type: "button", onclick }, text);
+function choice(text, onclick) {
+  return h("button", { class: "button small", type: "button", onclick }, text);
+}
 
 /** @param {{draft: DraftData, version: number}} theirs */
 function showConflict({ draft, version }) {
@@ -131,7 +154,7 @@ function offerOtherVersion(version) {
     adopt(version);
     offerOtherVersion(present);
   };
-  const close = choice("Hide", () => notice.replaceChildren());
+  const close = choice("Hide", () => notice().replaceChildren());
   tell("info row", "Another version of your marks is kept too.", choice("Switch to it", swap), close);
 }
 
@@ -162,19 +185,17 @@ async function flag() {
 
 /** End the task and open the next. Resolves to the reply if it asks for another look. */
 async function leave(/** @type {string} */ action, /** @type {() => object} */ body) {
-  if (isLeaving) return null;
-  isLeaving = true;
-  root.ariaBusy = "true";
+  editor.element.inert = true;
   await saver.flush();
   const isBlocked = action === "submit" && saver.status === "conflict";
   const reply = isBlocked ? null : await post(action, body()).catch(() => null);
   if (reply?.next) {
     saver.finish();
-    location.assign(reply.next);
+    if (reply.isTask) await openTask(reply.next);
+    else location.assign(reply.next);
     return null;
   }
-  isLeaving = false;
-  root.ariaBusy = "false";
+  editor.element.inert = false;
   if (reply?.status === "saved") return reply;
   if (reply) saver.report(reply.status, reply);
   else if (!isBlocked) tell("bad", "The server cannot be reached. Your marks are safe: try again in a moment.");

@@ -26,6 +26,9 @@ export class Board {
   #spoken = h("p", { class: "visually-hidden", role: "status" });
   /** @type {((state: State, before: State) => void)[]} */
   listeners = [];
+  #closing = new AbortController();
+  /** The options for a listener on the document, which must end when the board closes. */
+  whileOpen = { signal: this.#closing.signal };
 
   /**
    * @param {HTMLElement} element
@@ -53,6 +56,10 @@ export class Board {
   /** @param {string} id @param {unknown} [argument] */
   run(id, argument) {
     this.update(execute(this.state, id, argument));
+  }
+
+  close() {
+    this.#closing.abort();
   }
 
   /** @param {State} state */

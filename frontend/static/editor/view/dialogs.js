@@ -28,6 +28,7 @@ export function ask(title, content, { actions = {}, cancel = "Cancel", kind = ""
   const close = cancel && h("button", { class: buttons.length ? "button quiet" : "button", type: "button", onclick: () => dialog.close() }, cancel);
   const form = h("form", { method: "dialog", class: "stack" }, h("h2", {}, title), content, h("div", { class: "row" }, buttons, close));
   dialog.append(form);
+  if (!form.querySelector("input, [autofocus]")) form.querySelector(".row > button")?.setAttribute("autofocus", "");
   document.body.append(dialog);
   dialog.showModal();
   return new Promise((resolve) => {

@@ -37,7 +37,7 @@ export class Editor extends Board {
     find(".workspace", HTMLElement, element).replaceChildren(this.transcript.element, this.#inspector, side);
     this.listeners.push((now, before) => this.#paintPanels(now, before));
     this.#paintPanels(state);
-    document.addEventListener("keydown", (event) => this.#press(event));
+    document.addEventListener("keydown", (event) => this.#press(event), this.whileOpen);
     // For scripts that drive the page, such as the benchmark, to read the state.
     Object.assign(element, { editor: this });
   }
@@ -55,7 +55,8 @@ export class Editor extends Board {
   /** @param {KeyboardEvent} event */
   #press(event) {
     const target = /** @type {HTMLElement} */ (event.target);
-    if (event.isComposing || target.closest("input, textarea, select") || document.querySelector("dialog[open]")) return;
+    const isBusy = this.element.inert || document.querySelector("dialog[open]");
+    if (isBusy || event.isComposing || target.closest("input, textarea, select")) return;
     const command = this.commandFor(event);
     if (!command || !applies(this.state, command.id)) return;
     if (command.id === "mark" && target.closest("button, a, summary")) return;

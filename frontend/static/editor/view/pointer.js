@@ -29,9 +29,9 @@ export class Pointer {
     element.addEventListener("pointerdown", (event) => {
       if (event.button === 0 && event.isPrimary) this.#gesture = this.#begin(event);
     });
-    document.addEventListener("pointermove", (event) => this.#gesture?.move(event));
-    document.addEventListener("pointerup", (event) => this.#end(event));
-    document.addEventListener("pointercancel", () => this.#end(null));
+    document.addEventListener("pointermove", (event) => this.#gesture?.move(event), board.whileOpen);
+    document.addEventListener("pointerup", (event) => this.#end(event), board.whileOpen);
+    document.addEventListener("pointercancel", () => this.#end(null), board.whileOpen);
   }
 
   /** Put the resize handles on the active mark. */

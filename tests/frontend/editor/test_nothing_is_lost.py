@@ -1,0 +1,110 @@
+from datetime import timedelta
+
+import pytest
+from django.conf import settings
+from django.contrib.sessions.models import Session
+from django.utils import timezone
+from playwright.sync_api import expect
+
+from annotation.models import Draft
+from corpus.models import Status, Task
+from review.models import SendBack
+from tests.support.cast import client_for
+from tests.support.editing import chat_of, expect_status, press, shown_marks, task_path, word
+
+
+@pytest.fixture
+def page(cast, visit):
+    cast.chat(chat_of("Kim and Ana said they met Kimmy"))
+    return visit(cast.worker, task_path(cast.worker))
+
+
+def stored_entities():
+    return [mark.entity for mark in Draft.objects.get().document.marks]
+
+
+def test_edits_outlive_a_lost_connection_a_reload_a_sign_out_and_the_lease(cast, page):
+    page.route("**/?action=save", lambda route: route.abort())
+    word(page, "Kim").click()
+    expect_status(page, "Offline")
+    page.reload()
+    assert (shown_marks(page), stored_entities()) == (["Kim=kim"], [])
+
+    Session.objects.all().delete()
+    page.unroute("**/?action=save")
+    word(page, "Ana").click()
+    expect(page.get_by_role("link", name="Sign in again")).to_be_visible()
+
+    Task.objects.update(lease_until=timezone.now() - timedelta(hours=1))
+    name = settings.SESSION_COOKIE_NAME
+    value = client_for(cast.worker).cookies[name].value
+    page.context.add_cookies([{"name": name, "value": value, "url": page.url.split("/s/")[0]}])
+    expect_status(page, "Saved")
+    expect(page.get_by_role("link", name="Sign in again")).to_be_hidden()
+    assert stored_entities() == ["kim", "ana"]
+
+
+def test_two_tabs_show_a_conflict_and_keep_both_versions(page):
+    other = page.context.new_page()
+    other.goto(page.url)
+    word(other, "Kim").click()
+    expect_status(other, "Saved")
+
+    word(page, "Ana").click()
+    expect(page.get_by_role("alert")).to_contain_text("They differ at “Kim”, “Ana”")
+    page.get_by_role("button", name="Go on with this version").click()
+    expect_status(page, "Saved")
+    page.reload()
+
+    assert shown_marks(page) == ["Ana=ana"]
+    page.get_by_role("button", name="Switch to it").click()
+    assert shown_marks(page) == ["Kim=kim"]
+
+
+def test_a_merge_is_split_after_a_reload_and_a_deletion_is_undone(page):
+    for text in ("Kim", "Ana", "they", "Kimmy"):
+        word(page, text).click()
+    expect_status(page, "Saved")
+    first = Draft.objects.get().content
+
+    press(page, "j")
+    page.keyboard.type("kim\n")
+    expect(word(page, "Kimmy").locator(".tag")).to_have_attribute("data-entity", "kim")
+    expect_status(page, "Saved")
+    page.reload()
+    word(page, "Kim").click()
+    press(page, "p")
+    expect_status(page, "Saved")
+    assert Draft.objects.get().content == first
+
+    for key, members in (("Shift+Delete", ("ana",)), ("Control+z", ("kim", "ana"))):
+        press(page, key)
+        expect_status(page, "Saved")
+        assert Draft.objects.get().document.marks[-2].members == members
+        expect(page.get_by_text("The checks found nothing.")).to_be_visible()
+
+
+def test_a_chat_that_was_sent_back_shows_each_comment_at_its_words(cast, visit):
+    chat = cast.annotated_chat(status=Status.RETURNED)
+    comments = [
+        {"text": "Who is <b>meant</b>?", "turn": 1, "start": 7, "end": 10},
+        {"text": "Close."},
+    ]
+    SendBack.objects.create(
+        task=chat.tasks.get(state=Task.State.OPEN), revision=chat.revisions.get(), comments=comments
+    )
+    page = visit(cast.worker, task_path(cast.worker))
+
+    expect(page.locator(".word[data-flags~=comment]")).to_have_text("her")
+    expect(page.locator('[data-message="1"]')).to_contain_text("Who is <b>meant</b>?")
+    expect(page.get_by_text("Reviewer: Close.")).to_be_visible()
+    assert len(shown_marks(page)) == 6
+
+
+def test_skipping_asks_why(page):
+    page.get_by_role("button", name="Skip").click()
+    page.get_by_label("It is too long").check()
+    page.get_by_role("dialog").get_by_role("button", name="Skip").click()
+
+    expect(page.get_by_text("There is no chat for you to annotate")).to_be_visible()
+    assert Task.objects.get().chat.history.get(action="Skipped").note == "It is too long"

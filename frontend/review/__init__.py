@@ -1,0 +1,1 @@
+"""The pages of reviewers, and those on which a researcher sees quality."""

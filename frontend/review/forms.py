@@ -1,0 +1,88 @@
+from typing import Any
+
+import msgspec
+from django import forms
+from django.http import QueryDict
+
+from annotation.notes import Comment
+from corpus.models import Status
+from frontend.forms import SettingsForm
+from review.measures import MEASURES
+from review.models import ReviewSettings
+from review.rules import Rule
+from review.services.guards import MAX_TEXT_LENGTH
+from review.services.overruling import DECISIONS
+from studies.models import Member
+
+
+def _reason(label: str = "Reason", *, required: bool = True) -> forms.CharField:
+    widget = forms.Textarea({"rows": 2})
+    return forms.CharField(
+        label=label, max_length=MAX_TEXT_LENGTH, required=required, widget=widget
+    )
+
+
+class ReviewSettingsForm(SettingsForm):
+    title = "Review"
+    introduction = "The rules that trust or pause workers are under Quality."
+
+    class Meta:
+        model = ReviewSettings
+        fields = ["send_back_limit", "reserved_hours", "second_rating_percent"]
+
+
+class ReviewForm(forms.Form):
+    score = forms.IntegerField(required=False)
+    passed = forms.NullBooleanField(required=False)
+    comments = forms.CharField(required=False)
+
+    def clean_comments(self) -> list[Comment]:
+        try:
+            return msgspec.json.decode(self.cleaned_data["comments"] or "[]", type=list[Comment])
+        except (msgspec.DecodeError, RecursionError) as error:
+            raise forms.ValidationError(f"The comments cannot be read: {error}") from None
+
+
+class ScreeningForm(forms.Form):
+    decision = forms.ChoiceField(choices=[("keep", "keep"), ("remove", "remove")])
+    reason = _reason("Reason, if it is not the flag", required=False)
+
+
+class OverruleForm(forms.Form):
+    to = forms.TypedChoiceField(
+        label="Decision",
+        choices=[(status, label) for status, (label, _) in DECISIONS.items()],
+        coerce=Status,
+        widget=forms.RadioSelect,
+    )
+    reason = _reason()
+
+
+class StandingForm(forms.Form):
+    standing = forms.TypedChoiceField(choices=Member.Standing.choices, coerce=Member.Standing)
+    reason = _reason()
+
+
+class RuleForm(forms.Form):
+    """One rule, as a row of the table of rules."""
+
+    def __init__(self, rule: Rule, data: QueryDict | None) -> None:
+        super().__init__(data, initial=rule._asdict(), prefix=rule.measure)
+        self.measure = MEASURES[rule.measure]
+        low, high = self.measure.bounds
+        for name in ("pause", "trust"):
+            self.fields[name] = forms.FloatField(required=False, min_value=low, max_value=high)
+        self.fields["evidence"] = forms.IntegerField(min_value=1, max_value=10_000)
+        for name, field in self.fields.items():
+            field.widget.attrs["aria-label"] = f"{self.measure.label}: {name}"
+
+    def clean(self) -> dict[str, Any]:
+        pause, trust = self.cleaned_data.get("pause"), self.cleaned_data.get("trust")
+        sign = 1 if self.measure.higher_is_better else -1
+        if pause is not None and trust is not None and sign * trust < sign * pause:
+            self.add_error("trust", "Trust cannot ask for less than staying unpaused does.")
+        return self.cleaned_data
+
+    @property
+    def rule(self) -> Rule:
+        return Rule(self.measure.key, **self.cleaned_data)

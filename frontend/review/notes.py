@@ -1,0 +1,45 @@
+"""What a reviewer is shown beside the words: flags, findings, requests and changes."""
+
+from collections.abc import Iterable
+from typing import Any, Literal
+
+import msgspec
+
+from annotation.display import chat_data
+from annotation.notes import Comment
+from corpus.models import Chat
+from enref.checks import Finding, check_annotation
+from enref.conversation import Conversation
+from studies.models import Study
+
+Kind = Literal["Flag", "Check", "Asked", "Changed"]
+
+
+class Remark(Comment, frozen=True, kw_only=True):
+    kind: Kind
+
+
+def remarks(kind: Kind, comments: Iterable[Comment]) -> list[Remark]:
+    return [Remark(c.text, c.turn, c.start, c.end, kind=kind) for c in comments]
+
+
+def flags(chat: Chat) -> list[Remark]:
+    return _of_findings("Flag", msgspec.convert(chat.flags, list[Finding]))
+
+
+def checks(annotated: Conversation, study: Study) -> list[Remark]:
+    found = check_annotation(annotated, language=study.language, entity_types=study.entity_types)
+    return _of_findings("Check", found)
+
+
+def chat_context(chat: Chat, conversation: Conversation, shown: list[Remark]) -> dict[str, Any]:
+    """What review/chat.html needs."""
+    return {
+        "chat": chat,
+        "general_remarks": [remark for remark in shown if remark.turn is None],
+        "chat_data": chat_data(conversation) | {"remarks": msgspec.to_builtins(shown)},
+    }
+
+
+def _of_findings(kind: Kind, findings: Iterable[Finding]) -> list[Remark]:
+    return [Remark(f.message, f.turn, f.start, f.end, kind=kind) for f in findings]

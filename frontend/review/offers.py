@@ -1,0 +1,68 @@
+from typing import NamedTuple
+
+from django.template.defaultfilters import pluralize
+from django.urls import reverse
+
+from corpus.models import TaskKind
+from corpus.selectors import queue_for
+from frontend.studies.offers import Offer
+from review.selectors import escalated_chats
+from review.services.reviews import REVIEW_KINDS
+from studies.models import Member, Role, Work
+from studies.services.admission import obstacle
+
+
+class Line(NamedTuple):
+    """One kind of work that a reviewer can start."""
+
+    kinds: tuple[TaskKind, ...]
+    title: str
+    description: str
+
+
+LINES = {
+    "flagged": Line(
+        (TaskKind.SCREEN,), "Decide on flagged chats", "Let each go on to annotation, or remove it."
+    ),
+    "differences": Line(
+        (TaskKind.ADJUDICATE,), "Settle differences", "Annotators disagree. Say who is right."
+    ),
+    "chats": Line(REVIEW_KINDS, "Review chats", "Rate a chat, and pass or fail its annotation."),
+}
+
+
+def offers(member: Member) -> list[Offer]:
+    found = _decisions(member) if member.is_researcher else []
+    if member.can_act_as(Role.REVIEWER):
+        reason = obstacle(member, Work.RATING)
+        found += filter(None, (_offer(member, name, reason) for name in LINES))
+    return found
+
+
+def _decisions(member: Member) -> list[Offer]:
+    waiting = escalated_chats(member.study).values_list("pk", flat=True)
+    if not (count := waiting.count()):
+        return []
+    url = reverse("quality:decide", args=[member.study.slug, waiting[0]])
+    description = "Their annotation has failed too often, or a worker has reported them."
+    return [Offer("Decide on stuck chats", description, _chats(count), url, post=False)]
+
+
+def _offer(member: Member, name: str, reason: str | None) -> Offer | None:
+    kinds, title, description = LINES[name]
+    queue = queue_for(member, kinds)
+    url = reverse("review:start", args=[member.study.slug, name])
+    if queue.in_hand:
+        return Offer(title, description, "You have begun one", url, "Continue", in_progress=True)
+    if queue.free and not reason:
+        return Offer(title, description, _chats(queue.free), url)
+    if name != "chats" or not member.is_reviewer:
+        return None
+    idle = (
+        "Others are on the last chats. Work may return." if queue.taken else "No chat is waiting."
+    )
+    return Offer(title, description, reason or idle)
+
+
+def _chats(count: int) -> str:
+    return f"{count:,} chat{pluralize(count)}"

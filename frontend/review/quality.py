@@ -1,0 +1,165 @@
+"""What a researcher sees of quality, and decides about it."""
+
+from collections.abc import Iterable, Sequence
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.template.defaultfilters import pluralize
+from django.views.decorators.http import require_POST
+
+from annotation.selectors import current_revision
+from corpus.selectors import chats_of
+from enref.tables import write_table
+from frontend.access import study_view
+from frontend.forms import posted, refusals_on
+from frontend.requests import requested_page, searched
+from frontend.review import notes
+from frontend.review.forms import OverruleForm, RuleForm, StandingForm
+from review.agreement import MIN_CHATS_FOR_INTERVAL, annotation_agreement, rating_agreement
+from review.measures import MEASURES
+from review.models import ReviewSettings
+from review.records import ReviewerRecord, reviewer_records, worker_records
+from review.rules import in_words
+from review.selectors import (
+    accepted_work_of,
+    escalated_chats,
+    open_objections,
+    studies_with_trusted_workers,
+)
+from review.services import overruling, standing
+from studies.models import AdmissionSettings, Member, Role
+from studies.selectors import people_of
+
+
+@study_view(Role.RESEARCHER)
+def workers(request: HttpRequest, member: Member) -> HttpResponse:
+    people = people_of(member.study, searched(request)).filter(is_worker=True)
+    chosen = request.GET.get("status", "")
+    if chosen in Member.Standing:
+        people = people.filter(standing=chosen)
+    if "csv" in request.GET:
+        return _workers_csv(list(people))
+    page = requested_page(request, people)
+    records = worker_records(page)
+    context = {
+        "page": page,
+        "rows": [(person, [records[person.pk].get(key) for key in MEASURES]) for person in page],
+        "measures": MEASURES.values(),
+        "standings": Member.Standing.choices,
+        "status": chosen,
+        "trusted_only": AdmissionSettings.of(member.study).trusted_only,
+        "earlier_studies": studies_with_trusted_workers(member),
+    }
+    return render(request, "review/workers.html", context)
+
+
+def _workers_csv(people: Sequence[Member]) -> HttpResponse:
+    records = worker_records(people)
+    rows = []
+    for person in people:
+        row: list[str | float | None] = [person.pseudonym, person.standing, person.standing_reason]
+        for reading in map(records[person.pk].get, MEASURES):
+            row += [round(reading.value, 2), reading.pieces] if reading else [None, 0]
+        rows.append(row)
+    figures = [name for key in MEASURES for name in (key, f"{key}_evidence")]
+    return _csv("workers", ["worker", "standing", "reason", *figures], rows)
+
+
+@study_view(Role.RESEARCHER)
+def worker(request: HttpRequest, member: Member, member_id: int) -> HttpResponse:
+    person = get_object_or_404(people_of(member.study), pk=member_id)
+    form = StandingForm(posted(request))
+    if form.is_valid():
+        with refusals_on(form):
+            standing.decide_standing(member, person, **form.cleaned_data)
+            return redirect(request.path)
+    record = worker_records([person])[person.pk]
+    context = {
+        "person": person,
+        "form": form,
+        "rows": [
+            (MEASURES[rule.measure], record.get(rule.measure), in_words(rule))
+            for rule in ReviewSettings.of(member.study).rules
+        ],
+        "changes": person.standing_changes.select_related("by__user").order_by("-pk")[:50],
+        "accepted": accepted_work_of(person).count(),
+    }
+    return render(request, "review/worker.html", context)
+
+
+@study_view(Role.RESEARCHER)
+@require_POST
+def review_again(request: HttpRequest, member: Member, member_id: int) -> HttpResponse:
+    count = overruling.review_again(member, get_object_or_404(member.study.members, pk=member_id))
+    messages.success(request, f"{count:,} chat{pluralize(count)} went back to review.")
+    return redirect("quality:worker", member.study.slug, member_id)
+
+
+@study_view(Role.RESEARCHER)
+@require_POST
+def reuse_list(request: HttpRequest, member: Member, study_id: int) -> HttpResponse:
+    earlier = get_object_or_404(studies_with_trusted_workers(member), pk=study_id)
+    count = standing.reuse_trusted_list(member, earlier)
+    now = f"{count:,} more worker{pluralize(count, ' is,s are')} trusted here."
+    messages.success(request, f"{now} Crowd workers on that list will be trusted as they enter.")
+    return redirect("quality:workers", member.study.slug)
+
+
+@study_view(Role.RESEARCHER)
+def reviewers(request: HttpRequest, member: Member) -> HttpResponse:
+    records = reviewer_records(member.study)
+    if "csv" in request.GET:
+        rows = [[record.reviewer.pseudonym, *record[1:]] for record in records]
+        return _csv("reviewers", ReviewerRecord._fields, rows)
+    return render(request, "review/reviewers.html", {"records": records})
+
+
+@study_view(Role.RESEARCHER)
+def agreement(request: HttpRequest, member: Member) -> HttpResponse:
+    conditions, ratings = annotation_agreement(member.study), rating_agreement(member.study)
+    if "csv" in request.GET:
+        figures = [(c.label, f) for c in conditions for f in c.figures.values()]
+        rows = [
+            [label, f.measure, f.value, *(f.interval or (None, None)), f.compared, f.unit]
+            for label, f in figures + [(f.label, f) for f in ratings]
+        ]
+        return _csv("agreement", ["chats", "measure", "value", "low", "high", "count", "of"], rows)
+    context = {"conditions": conditions, "ratings": ratings, "min_chats": MIN_CHATS_FOR_INTERVAL}
+    return render(request, "review/agreement.html", context)
+
+
+@study_view(Role.RESEARCHER)
+def rules(request: HttpRequest, member: Member) -> HttpResponse:
+    rows = [RuleForm(rule, posted(request)) for rule in ReviewSettings.of(member.study).rules]
+    if all(row.is_valid() for row in rows):
+        standing.change_rules(member, [row.rule for row in rows])
+        messages.success(request, "The rules have been saved, and applied to every worker.")
+        return redirect(request.path)
+    return render(request, "review/rules.html", {"rows": rows})
+
+
+@study_view(Role.RESEARCHER)
+def decide(request: HttpRequest, member: Member, chat_id: int) -> HttpResponse:
+    chat = get_object_or_404(chats_of(member.study), pk=chat_id)
+    form = OverruleForm(posted(request))
+    if form.is_valid():
+        with refusals_on(form):
+            overruling.overrule(member, chat, **form.cleaned_data)
+            messages.success(request, f"{chat} is now at “{chat.get_status_display()}”.")
+            if waiting := escalated_chats(member.study).first():
+                return redirect("quality:decide", member.study.slug, waiting.pk)
+            return redirect("studies:home", member.study.slug)
+    shown, conversation = notes.flags(chat), chat.document
+    if revision := current_revision(chat):
+        conversation = revision.document
+        shown += notes.checks(conversation, member.study)
+        shown += notes.remarks("Asked", open_objections(chat))
+    context = notes.chat_context(chat, conversation, shown)
+    history = chat.history.select_related("actor__user").order_by("pk")
+    return render(request, "review/decide.html", {**context, "form": form, "history": history})
+
+
+def _csv(name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> HttpResponse:
+    headers = {"Content-Disposition": f'attachment; filename="{name}.csv"'}
+    return HttpResponse(write_table(header, rows), "text/csv; charset=utf-8", headers=headers)

@@ -1,0 +1,38 @@
+// One key settles the difference at hand, and moves to the next.
+
+import { find } from "../base/dom.js";
+import { isShortcut, listenForKeys } from "./keys.js";
+import { showChatWithRemarks } from "./remarks.js";
+
+const form = find("#differences", HTMLFormElement);
+const questions = [...form.querySelectorAll("fieldset")];
+let current = 0;
+
+/** @param {number} index */
+function goTo(index) {
+  current = Math.max(0, Math.min(index, questions.length - 1));
+  questions.forEach((question, at) => question.classList.toggle("current", at === current));
+  questions[current]?.focus({ preventScroll: true });
+  questions[current]?.scrollIntoView({ block: "nearest" });
+  const settled = form.querySelectorAll(":checked").length;
+  find("#settled", HTMLElement).textContent = `${settled} of ${questions.length} settled`;
+}
+
+form.addEventListener("change", ({ target }) => {
+  goTo(questions.findIndex((question) => question.contains(/** @type {Node} */ (target))) + 1);
+});
+document.addEventListener("keydown", (event) => {
+  if (!isShortcut(event)) return;
+  const option = questions[current]?.querySelectorAll("input")[Number(event.key) - 1];
+  if (option && !event.repeat) {
+    option.checked = true;
+    goTo(current + 1);
+  } else if (event.key === "ArrowDown" || event.key === "ArrowUp") {
+    event.preventDefault();
+    goTo(current + (event.key === "ArrowDown" ? 1 : -1));
+  }
+});
+
+showChatWithRemarks();
+listenForKeys();
+goTo(0);

@@ -1,0 +1,5 @@
+import { listenForKeys } from "./keys.js";
+import { showChatWithRemarks } from "./remarks.js";
+
+showChatWithRemarks();
+listenForKeys();

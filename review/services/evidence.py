@@ -1,0 +1,152 @@
+"""Deriving, from what has happened to a chat, the evidence about those who worked on it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import timedelta
+from functools import partial
+from itertools import combinations
+
+from django.db import transaction
+from django.utils import timezone
+
+from annotation.models import Revision
+from annotation.selectors import current_revision
+from corpus.models import Chat, Part, Status
+from enref.conversation import Conversation
+from enref.metrics import Counts, Tally, count, count_verdicts, judge
+from review import measures
+from review.agreement import KEPT_TALLIES
+from review.measures import Measure
+from review.models import Comparison, Evidence
+from review.services.standing import apply_rules
+from studies.locking import locked
+
+_BY_WORKERS = (Revision.Source.ANNOTATION, Revision.Source.FIX, Revision.Source.TEST)
+
+
+def weigh_chats(chat_ids: Sequence[int]) -> None:
+    """Those of an import, which nobody has worked on, cost a query for each thousand."""
+    for start in range(0, len(chat_ids), 1000):
+        batch = Chat.objects.filter(pk__in=chat_ids[start : start + 1000])
+        for chat in batch.filter(involvements__isnull=False).only("pk").distinct():
+            weigh(chat)
+
+
+def weigh_revision(revision: Revision) -> None:
+    # A gold chat gathers an answer from every worker, and none of them bears on another.
+    weigh(revision.chat, only=revision if revision.source == Revision.Source.TEST else None)
+
+
+def weigh_missed_work() -> None:
+    """Catch up on the last day's annotations whose event a crash dropped."""
+    now = timezone.now()
+    recent = Revision.objects.filter(
+        created_at__range=(now - timedelta(days=1), now - timedelta(minutes=1)),
+        source__in=[Revision.Source.ANNOTATION, Revision.Source.TEST],
+        seconds__isnull=False,
+    )
+    for revision in recent.filter(evidence=None)[:50]:
+        weigh_revision(revision)
+
+
+def weigh(chat: Chat, *, only: Revision | None = None) -> None:
+    """Replace the evidence from a chat, or from one revision of it, and apply the rules."""
+    with transaction.atomic():
+        chat = locked(chat)
+        if only:
+            chat.evidence.filter(revision=only).delete()
+            rows = list(_of_annotating(chat, [only]))
+        else:
+            chat.evidence.all().delete()
+            revisions = chat.revisions.filter(source__in=_BY_WORKERS, author__isnull=False)
+            work = list(revisions.select_related("suggestion").order_by("pk"))
+            rows = [*_of_writing(chat), *_of_annotating(chat, work), *_of_agreement(chat, work)]
+        Evidence.objects.bulk_create(rows)
+    apply_rules(chat.study, {row.member_id for row in rows})
+
+
+def _of_writing(chat: Chat) -> Iterator[Evidence]:
+    if chat.status == Status.FLAGGED:
+        return
+    was_stopped = bool(chat.flags) and chat.status == Status.REMOVED and chat.rating is None
+    for writer in chat.involvements.filter(part=Part.WROTE).values_list("member", flat=True):
+        row = partial(
+            Evidence, member_id=writer, chat=chat, weight=1, pieces=1, worked_at=chat.created_at
+        )
+        yield row(measure=measures.FLAGS.key, total=100 * was_stopped)
+        if chat.rating is not None:
+            yield row(measure=measures.CHAT_RATING.key, total=chat.rating)
+
+
+def _of_annotating(chat: Chat, revisions: Iterable[Revision]) -> Iterator[Evidence]:
+    answer = current_revision(chat) if chat.status in {Status.GOLD, Status.ACCEPTED} else None
+    judged = chat.reviews.filter(passed__isnull=False)
+    failed: dict[int, bool] = {}
+    for review in judged:
+        has_failed = not review.passed and not review.is_overruled
+        failed[review.revision_id] = failed.get(review.revision_id, False) or has_failed
+    for revision in revisions:
+        if revision.seconds is not None and revision.source != Revision.Source.FIX:
+            yield _row(revision, measures.SECONDS, revision.seconds)
+        if revision.pk in failed:
+            yield _row(revision, measures.SEND_BACKS, 100 * failed[revision.pk])
+        if answer is None:
+            continue
+        if revision.source == Revision.Source.TEST:
+            exact = count_verdicts(judge(answer.document, revision.document))["exact"]
+            yield from _f1_row(revision, measures.GOLD, exact)
+        if revision.suggestion:
+            left, wrong = _left_standing(
+                answer.document, revision.suggestion.document, revision.document
+            )
+            if wrong:
+                yield _row(revision, measures.LEFT_STANDING, 100 * left, wrong, pieces=wrong)
+
+
+def _left_standing(
+    answer: Conversation, suggested: Conversation, submitted: Conversation
+) -> tuple[int, int]:
+    """How many wrong suggestions were submitted as they were, and how many there were."""
+    wrong = {v.place for v in judge(answer, suggested) if v.predicted and not v.right}
+    unchanged = {v.place for v in judge(submitted, suggested) if v.right}
+    still_wrong = {v.place for v in judge(answer, submitted) if not v.right}
+    return len(wrong & unchanged & still_wrong), len(wrong)
+
+
+def _of_agreement(chat: Chat, revisions: Sequence[Revision]) -> Iterator[Evidence]:
+    independent = [r for r in revisions if r.source == Revision.Source.ANNOTATION]
+    compared = [(pair, _compared(chat, *pair)) for pair in combinations(independent, 2)]
+    for revision in independent:
+        if theirs := [counts for pair, counts in compared if revision in pair]:
+            yield from _f1_row(revision, measures.AGREEMENT, Counts.total(theirs)["exact"])
+
+
+def _compared(chat: Chat, first: Revision, second: Revision) -> dict[str, Sequence[float]]:
+    def counts() -> dict[str, Tally]:
+        every = count(first.document, second.document)
+        return {name: every[name] for name in KEPT_TALLIES}
+
+    helped = sum(revision.suggestion_id is not None for revision in (first, second))
+    defaults = {"chat": chat, "helped": helped, "counts": counts}
+    comparison, _ = Comparison.objects.get_or_create(defaults, first=first, second=second)
+    return dict(comparison.counts)
+
+
+def _f1_row(revision: Revision, measure: Measure, tally: Tally) -> Iterator[Evidence]:
+    if references := tally.gold + tally.predicted:
+        yield _row(revision, measure, 200 * tally.correct, references)
+
+
+def _row(
+    revision: Revision, measure: Measure, total: float, weight: float = 1, *, pieces: int = 1
+) -> Evidence:
+    assert revision.author_id is not None
+    return Evidence(
+        member_id=revision.author_id,
+        measure=measure.key,
+        chat_id=revision.chat_id,
+        revision=revision,
+        total=total,
+        weight=weight,
+        pieces=pieces,
+        worked_at=revision.created_at,
+    )

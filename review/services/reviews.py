@@ -1,0 +1,153 @@
+"""Rating a chat, judging its annotation, and what follows."""
+
+import random
+from collections.abc import Sequence
+from datetime import timedelta
+from statistics import fmean
+
+import msgspec
+from django.db import transaction
+from django.utils import timezone
+
+from annotation.models import Revision
+from annotation.notes import Comment
+from annotation.services.revisions import add_revision
+from corpus.models import Chat, Status, Task, TaskKind
+from corpus.services.status import log, move
+from corpus.services.tasks import finish, hold, open_task, reserve
+from enref.conversation import Conversation
+from enref.errors import EnrefError
+from review.models import Review, ReviewSettings, SendBack
+from review.rubric import RUBRIC, UNSURE, is_kept
+from review.selectors import comments_in, finished_revision
+from review.services.guards import pinned, require_reviewer
+from studies.locking import locked
+from studies.models import Member
+
+REVIEW_KINDS = (TaskKind.VERIFY, TaskKind.REVIEW)
+
+
+@transaction.atomic
+def submit_review(
+    reviewer: Member,
+    task: Task,
+    *,
+    score: int | None = None,
+    passed: bool | None = None,
+    comments: Sequence[Comment] = (),
+) -> Review:
+    """Store the review of a task in hand, and move the chat on. A repeat stores nothing.
+
+    A verify task takes no score. After a score of 1 or 2 the annotation need not be judged.
+    """
+    require_reviewer(reviewer, task, *REVIEW_KINDS)
+    if not finish(task, reviewer):
+        return Review.objects.get(task=task)
+    chat = locked(task.chat)
+    comments = pinned(comments, chat.document)
+    _require_complete(task, score, passed, comments)
+    settings = ReviewSettings.of(reviewer.study)
+    now = timezone.now()
+    review = chat.reviews.create(
+        reviewer=reviewer,
+        task=task,
+        revision=_as_it_came(chat, reviewer),
+        score=score,
+        passed=passed,
+        comments=msgspec.to_builtins(comments),
+        is_sampled=score is not None and _is_sampled(chat, settings),
+        seconds=round((now - (task.claimed_at or now)).total_seconds()),
+    )
+    log(chat, _summary(review), by=reviewer, note="\n".join(c.text for c in comments))
+    review.outcome = _conclude(chat, reviewer, settings) or ""
+    review.save(update_fields=["outcome"])
+    return review
+
+
+@transaction.atomic
+def fix_on_the_spot(reviewer: Member, task: Task, annotated: Conversation) -> None:
+    """Store the reviewer's correction as their own revision. The task stays in their hands."""
+    require_reviewer(reviewer, task, *REVIEW_KINDS)
+    chat = locked(task.chat)
+    hold(task, reviewer)
+    if set(annotated.references()) != set(finished_revision(chat).document.references()):
+        add_revision(chat, annotated, author=reviewer, source=Revision.Source.REVIEW)
+        log(chat, "Fixed in review", by=reviewer)
+
+
+@transaction.atomic
+def send_back(
+    chat: Chat, comments: Sequence[Comment], *, by: Member, reason: str = "", overrule: bool = False
+) -> None:
+    """Ask for a fix: of its annotator first, if they can still work, and later of anyone."""
+    task = move(chat, Status.RETURNED, "Sent back", by=by, reason=reason, overrule=overrule)
+    assert task is not None
+    SendBack.objects.create(
+        task=task, revision=finished_revision(chat), comments=msgspec.to_builtins(comments)
+    )
+    by_workers = chat.revisions.filter(source__in=[Revision.Source.ANNOTATION, Revision.Source.FIX])
+    latest = by_workers.select_related("author").order_by("pk").last()
+    annotator = latest.author if latest else None
+    if annotator and annotator.is_worker and annotator.standing != Member.Standing.PAUSED:
+        reserve(task, annotator, timedelta(hours=ReviewSettings.of(by.study).reserved_hours))
+
+
+def _require_complete(
+    task: Task, score: int | None, passed: bool | None, comments: Sequence[Comment]
+) -> None:
+    if task.kind == TaskKind.REVIEW and score not in RUBRIC:
+        raise EnrefError("Rate the chat from 1 to 5.")
+    if task.kind == TaskKind.VERIFY and score is not None:
+        raise EnrefError("This chat has been rated already. Only pass or fail its annotation.")
+    if score is not None and score < UNSURE:
+        return
+    if passed is None:
+        raise EnrefError("Pass or fail the annotation.")
+    if not passed and not comments:
+        raise EnrefError("Add a comment that tells the annotator what to fix.")
+
+
+def _as_it_came(chat: Chat, reviewer: Member) -> Revision:
+    revision = finished_revision(chat)
+    if revision.author == reviewer:
+        return chat.revisions.exclude(author=reviewer).latest("pk")
+    return revision
+
+
+def _is_sampled(chat: Chat, settings: ReviewSettings) -> bool:
+    """Drawn from the text, so that it is the same for both reviewers and blind to the score."""
+    return random.Random(f"rating {chat.text_key}").random() * 100 < settings.second_rating_percent
+
+
+def _summary(review: Review) -> str:
+    verdict = "passed" if review.passed else "failed"
+    if review.score is None:
+        return f"{verdict.title()} the fix"
+    if review.passed is None:
+        return f"Rated {review.score}"
+    return f"Rated {review.score} and {verdict} the annotation"
+
+
+def _conclude(chat: Chat, reviewer: Member, settings: ReviewSettings) -> Status | None:
+    """Move the chat as this round of reviews decides, or ask for a second rating."""
+    reviews = list(chat.reviews.filter(created_at__gte=chat.status_since).order_by("pk"))
+    if scores := [review.score for review in reviews if review.score is not None]:
+        kept = is_kept(scores)
+        if kept is None or (len(scores) == 1 and reviews[0].is_sampled):
+            open_task(chat, TaskKind.REVIEW)
+            return None
+        chat.rating = fmean(scores)
+        chat.save(update_fields=["rating"])
+        if not kept:
+            reason = f"Rated {', then '.join(map(str, scores))} for naturalness and coherence."
+            move(chat, Status.REMOVED, "Removed", by=reviewer, reason=reason)
+            return Status.REMOVED
+    objections = [c for r in reviews if r.passed is False for c in comments_in(r.comments)]
+    if not objections:
+        move(chat, Status.ACCEPTED, "Accepted", by=reviewer)
+    elif chat.reviews.filter(outcome=Status.RETURNED).count() < settings.send_back_limit:
+        send_back(chat, objections, by=reviewer)
+    else:
+        reason = "The annotation has failed, and the chat has reached the limit of send-backs."
+        move(chat, Status.ESCALATED, "Passed to a researcher", by=reviewer, reason=reason)
+    return Status(chat.status)

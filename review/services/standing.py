@@ -1,0 +1,91 @@
+"""Trusting and pausing workers, by rule or by a researcher's decision."""
+
+from collections.abc import Collection, Iterable
+
+from django.db import transaction
+
+from corpus.models import Task, TaskKind
+from enref.errors import EnrefError
+from review.models import ReusedList, ReviewSettings
+from review.records import record_for_rules
+from review.rules import DEFAULT_RULES, Rule, ruling_on
+from review.services.guards import require_researcher, written
+from studies.locking import locked
+from studies.models import Member, Role, Study, User
+from studies.services.members import add_member, set_standing
+
+Standing = Member.Standing
+
+
+def apply_rules(study: Study, member_ids: Collection[int] | None = None) -> None:
+    """Give these workers, or all, the standing that they have earned. No rule lifts a pause."""
+    workers = study.members.filter(is_worker=True, is_researcher=False)
+    if member_ids is not None:
+        workers = workers.filter(pk__in=member_ids)
+    rules = ReviewSettings.of(study).rules
+    for worker in workers.exclude(standing=Standing.PAUSED):
+        ruling = ruling_on(record_for_rules(worker), rules)
+        if ruling and ruling.standing != worker.standing:
+            with transaction.atomic():
+                if locked(worker).standing == worker.standing:
+                    _change(worker, ruling.standing, ruling.reason, by=None)
+
+
+def change_rules(researcher: Member, rules: Iterable[Rule]) -> None:
+    """The new rules apply at once, to the evidence that there is."""
+    require_researcher(researcher, researcher.study_id)
+    changed = [rule for rule in rules if rule not in DEFAULT_RULES]
+    ReviewSettings.objects.update_or_create({"changed_rules": changed}, study=researcher.study)
+    apply_rules(researcher.study)
+
+
+@transaction.atomic
+def decide_standing(researcher: Member, person: Member, standing: Standing, reason: str) -> None:
+    """From here on, the rules weigh only work that is done after this decision."""
+    require_researcher(researcher, person.study_id)
+    if person.is_researcher and standing == Standing.PAUSED:
+        raise EnrefError("A researcher cannot be paused.")
+    _change(person, standing, written(reason, "A reason"), by=researcher)
+
+
+@transaction.atomic
+def reuse_trusted_list(researcher: Member, earlier: Study) -> int:
+    """Trust here those whom an earlier study trusts, unless they are paused here. Says how many.
+
+    Invited workers are added now. A crowd worker has no account here until they enter.
+    """
+    study = researcher.study
+    require_researcher(researcher, study.pk)
+    if not earlier.members.filter(user=researcher.user, is_researcher=True).exists():
+        raise EnrefError("You can reuse only the list of a study in which you are a researcher.")
+    ReusedList.objects.get_or_create({"by": researcher}, study=study, earlier=earlier)
+    trusted = earlier.members.filter(standing=Standing.TRUSTED, is_worker=True)
+    invited = User.objects.filter(memberships__in=trusted.filter(participant_id=""))
+    of_the_crowd = trusted.exclude(participant_id="").values("participant_id")
+    workers = [add_member(study, user, Role.WORKER) for user in invited]
+    workers += study.members.filter(participant_id__in=of_the_crowd)
+    untrusted = [worker for worker in workers if worker.standing == Standing.NORMAL]
+    for worker in untrusted:
+        _change(worker, Standing.TRUSTED, f"Trusted in “{earlier.name}”.", by=researcher)
+    return len(untrusted)
+
+
+def trust_if_listed(newcomer: Member) -> None:
+    """Trust a crowd worker who is on a list that their new study reuses."""
+    if not newcomer.participant_id or newcomer.standing_changes.exists():
+        return
+    reused = ReusedList.objects.filter(
+        study=newcomer.study_id,
+        earlier__members__participant_id=newcomer.participant_id,
+        earlier__members__standing=Standing.TRUSTED,
+    ).first()
+    if reused:
+        _change(newcomer, Standing.TRUSTED, f"Trusted in “{reused.earlier.name}”.", by=reused.by)
+
+
+def _change(person: Member, standing: Standing, reason: str, *, by: Member | None) -> None:
+    set_standing(person, standing, reason)
+    person.standing_changes.create(standing=standing, reason=reason, by=by)
+    if standing == Standing.PAUSED:
+        kept_for_them = Task.objects.filter(reserved_for=person, kind=TaskKind.FIX)
+        kept_for_them.update(reserved_for=None, reserved_until=None)

@@ -1,0 +1,43 @@
+import pytest
+
+from review.measures import MEASURES, Reading
+from review.rules import DEFAULT_RULES, Rule, in_words, ruling_on
+
+
+def ruling(**readings):
+    record = {key: Reading(MEASURES[key], *reading) for key, reading in readings.items()}
+    return ruling_on(record, DEFAULT_RULES)
+
+
+@pytest.mark.parametrize(
+    ("readings", "standing"),
+    [
+        ({}, None),
+        ({"gold": (0, 3)}, None),
+        ({"gold": (74.9, 4)}, "paused"),
+        ({"gold": (75, 4)}, "normal"),
+        ({"gold": (90, 4)}, "trusted"),
+        ({"gold": (95, 9), "left_standing": (100, 5)}, None),
+        ({"gold": (95, 9), "left_standing": (100, 15)}, "paused"),
+        ({"gold": (95, 9), "chat_rating": (1, 1)}, "trusted"),
+        ({"gold": (95, 9), "chat_rating": (3, 5)}, "normal"),
+        ({"chat_rating": (4.4, 5), "flags": (0, 5)}, "trusted"),
+        ({"agreement": (10, 99), "seconds": (1, 99)}, None),
+    ],
+)
+def test_the_default_rules_wait_for_evidence(readings, standing):
+    found = ruling(**readings)
+    assert (found and found.standing) == standing
+
+
+def test_a_ruling_says_why():
+    assert ruling(gold=(61.25, 5), chat_rating=(5, 9)).reason == (
+        "Gold score: 61.2% over 5 gold tasks, where the rule asks for at least 75%."
+    )
+
+
+def test_a_rule_reads_as_sentences():
+    assert in_words(Rule("send_backs", 10, pause=60, trust=20)) == [
+        "Pause above 60%, after 10 reviewed annotations.",
+        "Trust needs at most 20%, after 10 reviewed annotations.",
+    ]

@@ -8,6 +8,7 @@ from tests.support.needs import missing
 pytest_plugins = [
     "tests.support.cast",
     "tests.support.chatting",
+    "tests.support.crowd",
     "tests.support.live",
     "tests.support.trackers",
 ]

@@ -43,5 +43,6 @@ def _append(
         key=key,
         amount=amount,
         seconds=seconds,
+        created_at=timezone.now(),
     )
     LedgerEntry.objects.bulk_create([entry], ignore_conflicts=True)

@@ -1,0 +1,162 @@
+"""A Prolific study from the link to the bonus list, in real browsers."""
+
+from playwright.sync_api import expect
+
+from corpus.models import Status
+from enref.conversation import Reference, Turn
+from studies.models import Ending, Work
+from studies.services.onboarding import publish_texts
+from tests.support.cast import ANNOTATED
+from tests.support.chatting import chat_in_browsers, configure_chat, pair_in_browsers
+from tests.support.crowd import (
+    code_for,
+    page_of,
+    prolific_link,
+    recruit,
+    set_admission,
+    set_pay,
+)
+from tests.support.editing import chat_of, drag, press, word
+from tests.support.live import serious_accessibility_findings
+
+FIRST_ID, SECOND_ID = "5f1a0c3b9d2e4f6a7b8c9d01", "5f1a0c3b9d2e4f6a7b8c9d02"
+GOLD = ANNOTATED.replace(
+    turns=(
+        Turn("omar", "Are you nearly ready?", (Reference(4, 7, "ines", gender="female"),)),
+        Turn("ines", "I need ten more minutes", (Reference(0, 1, "ines", gender="female"),)),
+    )
+)
+
+
+def click(page, name, role="button"):
+    page.get_by_role(role, name=name).click()
+
+
+def sees(page, heading, *, audit=True):
+    expect(page.get_by_role("heading", name=heading).first).to_be_visible()
+    assert not audit or serious_accessibility_findings(page) == []
+
+
+def mark(page, *words):
+    for text in words:
+        word(page, text).click()
+
+
+def choose(page, group, name):
+    page.get_by_role("group", name=group).get_by_role("button", name=name).click()
+
+
+def do_the_tutorial(page):
+    go_on = page.locator(".lesson").get_by_role("button").click
+    mark(page, "you", "I")
+    go_on()
+    mark(page, "Nadia")
+    press(page, "f")
+    mark(page, "She")
+    go_on()
+    mark(page, "my", "sister")
+    choose(page, "Refers to", "Nadia")
+    go_on()
+    drag(page, word(page, "Port"), word(page, "Ellen"))
+    go_on()
+    mark(page, "us")
+    choose(page, "Members", "Nadia")
+    go_on()
+    mark(page, "him")
+    choose(page, "Refers to", "Ben")
+    go_on()
+
+
+def annotate_you_and_i(page):
+    mark(page, "you", "I")
+    page.get_by_role("button", name="Submit", exact=True).click()
+
+
+def qualify(page, *, audit):
+    sees(page, "Trip study", audit=audit)
+    click(page, "Begin")
+    sees(page, "Your consent", audit=audit)
+    click(page, "I agree")
+    sees(page, "Instructions", audit=False)
+    click(page, "Continue")
+    do_the_tutorial(page)
+    click(page, "Start the qualification")
+    annotate_you_and_i(page)
+    sees(page, "You have passed", audit=audit)
+    click(page, "Continue", "link")
+
+
+def test_two_workers_go_from_the_link_to_their_codes_and_are_paid_to_the_cent(
+    cast, paid_study, visit
+):
+    publish_texts(paid_study, consent="You may stop at any time.", instructions="Be kind.")
+    set_admission(paid_study, qualification_for=[Work.CHAT, Work.ANNOTATION], gold_chats=1)
+    configure_chat(paid_study, min_turns=2)
+    cast.annotated_chat(GOLD, status=Status.GOLD)
+    cast.chat(chat_of("did you water the plants", "yes I did that this morning"))
+    first, second = (
+        visit(None, prolific_link(paid_study, p, f"s{p}")) for p in (FIRST_ID, SECOND_ID)
+    )
+    qualify(first, audit=True)
+    qualify(second, audit=False)
+
+    pair_in_browsers(first, second)
+    chat_in_browsers(first, second, ["did you pack the big suitcase", "yes I packed it last night"])
+    code = code_for(paid_study, Ending.COMPLETED)
+    for page, rate in ((first, "0.62"), (second, "0.69")):
+        set_pay(paid_study, annotation_rate=rate)
+        click(page, "Continue", "link")
+        click(page, "Annotate chats")
+        annotate_you_and_i(page)
+        sees(page, "Get your completion code", audit=page is first)
+        assert code not in page.content()
+        click(page, "Finish")
+        expect(page.get_by_label("Completion code")).to_have_value(code)
+        expect(page.get_by_role("link", name="Return to your platform")).to_have_attribute(
+            "href", f"https://app.prolific.com/submissions/complete?cc={code}"
+        )
+    sees(first, "You have done all your tasks")
+    expect(first.get_by_role("row", name="Bonus still to come")).to_contain_text("£0.38")
+
+    researcher = visit(cast.researcher, page_of(paid_study, "pay"))
+    sees(researcher, "£0.83 is owed to 2 people")
+    click(researcher, "Make the list")
+    with researcher.expect_download() as download:
+        click(researcher, "Download", "link")
+    # The qualification (0.41), the chat (0.85) and the annotation, less the base reward (1.50).
+    assert download.value.path().read_bytes() == f"{FIRST_ID},0.38\n{SECOND_ID},0.45\n".encode()
+    sees(researcher, "£0.83")
+    click(researcher, "Mark as paid")
+    sees(researcher, "Nothing new is owed", audit=False)
+
+
+def test_a_researcher_previews_redacts_and_erases(cast, paid_study, visit):
+    worker = recruit(paid_study, FIRST_ID)
+    chat = cast.chat(chat_of("mail kim@example.org", "ask for Zebedee"), writers=[worker])
+    page = visit(cast.researcher, page_of(paid_study, "recruit"))
+    sees(page, "The entry link")
+    click(page, "Preview as a worker")
+    click(page, "Begin")
+    click(page, "I do not agree", "link")
+    sees(page, "Leaving without consent")
+    click(page, "End preview")
+    sees(page, "Recruit from a platform", audit=False)
+
+    page.goto(page_of(paid_study, "redact", chat.pk))
+    mark(page, "Zebedee")
+    sees(page, "What to hide")
+    click(page, "Redact for good")
+    expect(word(page, "xxxxxxx", 1)).to_be_visible()
+    chat.refresh_from_db()
+    assert [turn.text for turn in chat.document.turns] == [
+        "mail xxx@xxxxxxx.xxx",
+        "ask for xxxxxxx",
+    ]
+
+    page.goto(page_of(paid_study, "person", worker.pk))
+    sees(page, "Visits")
+    click(page, "Erase", "link")
+    sees(page, "What goes")
+    click(page, "Erase for good")
+    expect(page.get_by_text("has been erased")).to_be_visible()
+    assert not paid_study.chats.exists()

@@ -1,0 +1,127 @@
+"""Signed entry, against a key server of our own on loopback."""
+
+import json
+import secrets
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import jwt
+import pytest
+from cryptography.hazmat.primitives.asymmetric import rsa
+from django.test import Client
+
+from tests.support.crowd import begin, entry_path, page_of, prolific_link, recruit, set_entry
+
+KEY, OTHER_KEY = (rsa.generate_private_key(65537, 2048) for _ in range(2))
+IDS = {"PROLIFIC_PID": "abc", "SESSION_ID": "sub1", "STUDY_ID": "study1", "workspace_id": "ours"}
+
+
+class KeyHandler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.server.requests += 1
+        key = jwt.algorithms.RSAAlgorithm.to_jwk(KEY.public_key(), as_dict=True)
+        self.send_response(self.server.status)
+        self.end_headers()
+        self.wfile.write(json.dumps({"keys": [key | {"kid": "one", "alg": "RS256"}]}).encode())
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture(autouse=True)
+def key_server(settings, monkeypatch):
+    with HTTPServer(("127.0.0.1", 0), KeyHandler) as server:
+        server.status, server.requests = 200, 0
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        # A path of its own, since keys are kept by address and a port can come round again.
+        settings.PROLIFIC_KEYS_URL = f"http://127.0.0.1:{server.server_port}/{secrets.token_hex()}"
+        yield server
+        server.shutdown()
+
+
+def signed_link(study, key=KEY, algorithm="RS256", kid="one", **changes):
+    claims = {
+        "sub": "sub1",
+        "exp": time.time() + 120,
+        "aud": f"http://testserver{prolific_link(study, 'abc')}",
+        "prolific": IDS,
+    }
+    present = {name: value for name, value in (claims | changes).items() if value is not None}
+    token = jwt.encode(present, key, algorithm, headers={"kid": kid})
+    return f"{prolific_link(study, 'abc')}&prolific_token={token}"
+
+
+def home_status(client, study):
+    return client.get(page_of(study, "studies:home")).status_code
+
+
+@pytest.mark.parametrize("audience", ["testserver", "http://testserver", ["http://testserver/a"]])
+def test_a_signed_link_resumes_in_any_browser(paid_study, key_server, audience):
+    phone, laptop = Client(), Client()
+    begin(phone, signed_link(paid_study))
+    laptop.get(signed_link(paid_study, aud=audience))
+    assert (home_status(phone, paid_study), home_status(laptop, paid_study)) == (200, 200)
+    assert paid_study.members.get(participant_id="abc").is_verified
+    assert key_server.requests == 1
+
+
+def test_the_ids_may_come_from_the_token_alone(paid_study):
+    token = signed_link(paid_study).partition("prolific_token=")[2]
+    begin(Client(), f"{entry_path(paid_study)}?prolific_token={token}")
+    assert paid_study.members.get(participant_id="abc").latest_visit().platform_study == "study1"
+
+
+def test_a_signed_entry_takes_the_account_from_whoever_typed_the_id(paid_study):
+    first, owner = recruit(paid_study, "abc").client, Client()
+    owner.get(signed_link(paid_study))
+    assert home_status(owner, paid_study) == 200
+    assert first.get(prolific_link(paid_study, "abc")).status_code == 403
+    assert home_status(first, paid_study) == 302
+
+
+@pytest.mark.parametrize(
+    ("flaw", "message"),
+    [
+        ({"key": OTHER_KEY}, "not valid"),
+        ({"kid": "unknown"}, "not valid"),
+        ({"key": None, "algorithm": "none"}, "not valid"),
+        ({"key": "a shared secret of thirty-two bytes", "algorithm": "HS256"}, "not valid"),
+        ({"exp": None}, "not valid"),
+        ({"aud": None}, "not valid"),
+        ({"prolific": None}, "not valid"),
+        ({"exp": 1_000_000}, "has expired"),
+        ({"aud": "http://testserver.example/"}, "another site"),
+        ({"prolific": IDS | {"workspace_id": "theirs"}}, "another site or study"),
+        ({"prolific": IDS | {"PROLIFIC_PID": "xyz"}}, "has been changed"),
+    ],
+)
+def test_a_flawed_token_opens_nothing(paid_study, flaw, message):
+    set_entry(paid_study, prolific_workspace="ours")
+    recruit(paid_study, "abc")
+    client = Client()
+    page = client.get(signed_link(paid_study, **flaw))
+    assert (page.status_code, message in page.text) == (400, True)
+    assert home_status(client, paid_study) == 302
+
+
+def test_a_study_can_refuse_unsigned_links(paid_study):
+    set_entry(paid_study, requires_signature=True)
+    assert (
+        "only links that Prolific has signed" in Client().get(prolific_link(paid_study, "a")).text
+    )
+    assert "Your consent" in begin(Client(), signed_link(paid_study)).text
+
+
+def test_reloading_an_expired_link_resumes_in_the_same_browser(paid_study):
+    client = Client()
+    begin(client, signed_link(paid_study))
+    assert "Your consent" in client.get(signed_link(paid_study, exp=1_000_000), follow=True).text
+
+
+def test_an_outage_of_the_key_server_is_explained_and_passes(paid_study, key_server):
+    key_server.status = 503
+    assert "could not be reached" in Client().get(signed_link(paid_study)).text
+    key_server.status = 200
+    assert "Your consent" in begin(Client(), signed_link(paid_study)).text

@@ -1,0 +1,87 @@
+"""A paid study, and the workers that a platform sends to it."""
+
+import re
+from decimal import Decimal
+
+import pytest
+from django.core.cache import cache
+from django.test import Client
+from django.urls import reverse
+
+from studies.models import AdmissionSettings, Ending, EntrySettings, PaySettings
+from studies.services.onboarding import publish_texts
+
+RATES = {"chat": "0.85", "annotation": "0.62", "wait": "0.30", "qualification": "0.41"}
+
+
+def set_pay(study, **options):
+    amounts = {k: Decimal(v) if isinstance(v, str) else v for k, v in options.items()}
+    PaySettings.objects.update_or_create(study=study, defaults=amounts)
+
+
+def set_admission(study, **options):
+    AdmissionSettings.objects.update_or_create(study=study, defaults=options)
+
+
+def set_entry(study, **options):
+    EntrySettings.objects.update_or_create(study=study, defaults=options)
+
+
+def open_to_prolific(cast):
+    """Two tasks for a base reward of 1.50, with one scenario to play."""
+    cast.scenario()
+    publish_texts(cast.study, consent="You may **stop** at any time.", instructions="")
+    set_pay(cast.study, base_reward="1.50", **{f"{work}_rate": r for work, r in RATES.items()})
+    set_entry(cast.study, platform=EntrySettings.Platform.PROLIFIC)
+    return cast.study
+
+
+@pytest.fixture
+def paid_study(cast):
+    cache.clear()  # The count of entries from the test client's one address.
+    return open_to_prolific(cast)
+
+
+def page_of(study, route, *arguments):
+    return reverse(route if ":" in route else f"crowd:{route}", args=[study.slug, *arguments])
+
+
+def entry_path(study):
+    return reverse("enter", args=[EntrySettings.of(study).key])
+
+
+def prolific_link(study, participant, submission="sub1", platform_study="study1"):
+    query = f"PROLIFIC_PID={participant}&STUDY_ID={platform_study}&SESSION_ID={submission}"
+    return f"{entry_path(study)}?{query}"
+
+
+def sealed_arrival(welcome_page):
+    return re.search(r'name="arrival" value="([^"]+)"', welcome_page.text)[1]
+
+
+def begin(client, link):
+    """Open the link and press Begin."""
+    return client.post(link, {"arrival": sealed_arrival(client.get(link))}, follow=True)
+
+
+def recruit(study, participant, *, consents=True, **link_options):
+    """A new worker, with their browser as `.client`."""
+    client = Client()
+    begin(client, prolific_link(study, participant, **link_options))
+    if consents:
+        client.post(page_of(study, "consent"), {"version": 1})
+    member = study.members.get(participant_id=participant)
+    member.client = client
+    return member
+
+
+def press_finish(member):
+    return member.client.post(page_of(member.study, "finish"), follow=True)
+
+
+def code_for(study, ending):
+    return EntrySettings.of(study).hand_off(Ending(ending)).code
+
+
+def ledger_of(member):
+    return [(entry.work, str(entry.amount)) for entry in member.ledger.order_by("pk")]

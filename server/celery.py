@@ -4,6 +4,7 @@ from celery import Celery
 from django.conf import settings
 from django.db import connections
 from filelock import FileLock
+from kombu.exceptions import OperationalError
 
 from studies.services import job_runner
 
@@ -26,6 +27,16 @@ def prepare_broker() -> None:
     if not settings.REDIS_URL:
         with FileLock(settings.ENREF_HOME / "broker.lock"), app.connection_for_write() as broker:
             broker.default_channel.queue_declare(app.conf.task_default_queue)
+
+
+def broker_fault() -> str:
+    """Why the broker cannot be reached, or nothing if it can."""
+    try:
+        with app.connection_for_write() as broker:
+            broker.ensure_connection(max_retries=0, timeout=2)
+    except OperationalError as error:
+        return str(error)
+    return ""
 
 
 def _run_job(job_id: int) -> None:

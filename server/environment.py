@@ -27,9 +27,14 @@ def secret_key(home: Path) -> str:
     path = home / "secret_key"
     with FileLock(home / "secret_key.lock"):
         if not path.exists() or not path.stat().st_size:
-            path.touch(mode=0o600)
-            path.write_text(secrets.token_urlsafe(50))
+            keep_secret_key(home, secrets.token_urlsafe(50))
         return path.read_text().strip()
+
+
+def keep_secret_key(home: Path, key: str) -> None:
+    path = home / "secret_key"
+    path.touch(mode=0o600)
+    path.write_text(key)
 
 
 def public_url() -> SplitResult | None:

@@ -1,6 +1,7 @@
 """What every command that needs the database does first."""
 
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -10,6 +11,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
 from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
+from django.utils import timezone
 from filelock import FileLock
 
 from enref.errors import EnrefError
@@ -28,14 +30,31 @@ def setup_django() -> None:
 def open_database() -> None:
     """Set Django up, and create or migrate the database if need be."""
     setup_django()
+    with database_faults_named(), _one_process_at_a_time():
+        executor = MigrationExecutor(connection)
+        loader = executor.loader
+        if set(loader.applied_migrations) - set(loader.disk_migrations):
+            raise EnrefError("The database belongs to a newer release. Upgrade Enref to open it.")
+        if executor.migration_plan(loader.graph.leaf_nodes()):
+            if loader.applied_migrations and connection.vendor == "sqlite":
+                _copy_embedded_database()
+            call_command("migrate", verbosity=0, skip_checks=True)
+
+
+@contextmanager
+def database_faults_named() -> Iterator[None]:
     try:
-        with _one_process_at_a_time():
-            executor = MigrationExecutor(connection)
-            if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-                call_command("migrate", verbosity=0, skip_checks=True)
+        yield
     except DatabaseError as error:
         cause = str(error).strip().partition("\n")[0]
-        raise EnrefError(f"The database cannot be opened: {cause}") from error
+        raise EnrefError(f"The database cannot be used: {cause}") from error
+
+
+def _copy_embedded_database() -> None:
+    copy = settings.ENREF_HOME / f"before-upgrade-{timezone.now():%Y%m%d-%H%M%S-%f}.sqlite3"
+    with connection.cursor() as cursor:
+        cursor.execute("VACUUM INTO %s", [str(copy)])
+    print(f"Upgrading the database. A copy of it as it was is in {copy}", file=sys.stderr)
 
 
 @contextmanager

@@ -12,9 +12,10 @@ from collections.abc import Callable
 from django.db import close_old_connections
 from django.utils.module_loading import autodiscover_modules
 
-from server.celery import prepare_broker, run_job
+from server.celery import broker_fault, prepare_broker, run_job
 from studies.background import SWEEPS, Sweep
-from studies.services import job_runner
+from studies.models import Pulse
+from studies.services import job_runner, pulses
 
 TICK_SECONDS = 0.25
 PAUSE_AFTER_FAILURE_SECONDS = 5
@@ -30,7 +31,8 @@ def run_scheduler(each_tick: Callable[[], None] = lambda: None) -> None:
 
     autodiscover_modules("tasks")
     prepare_broker()
-    due = dict.fromkeys([Sweep(_dispatch_jobs, every=0), *SWEEPS], 0.0)
+    own = [Sweep(_dispatch_jobs, every=0), Sweep(_show_life, every=pulses.INTERVAL_SECONDS)]
+    due = dict.fromkeys([*own, *SWEEPS], 0.0)
     while not stopping.wait(TICK_SECONDS):
         each_tick()
         for sweep in due:
@@ -40,6 +42,10 @@ def run_scheduler(each_tick: Callable[[], None] = lambda: None) -> None:
 
 def _dispatch_jobs() -> None:
     job_runner.dispatch(run_job.delay)
+
+
+def _show_life() -> None:
+    pulses.beat(Pulse.Process.SCHEDULER, broker_fault())
 
 
 def _attempt(sweep: Sweep) -> float:

@@ -1,6 +1,7 @@
 """The web process: pages, the API and chat sockets."""
 
 import errno
+import resource
 import socket
 
 from enref.errors import EnrefError
@@ -21,6 +22,10 @@ def listen(host: str, port: int) -> socket.socket:
 
 def run_web(listener: socket.socket) -> None:
     import uvicorn
+
+    # Each worker holds a socket, and many systems start a process with room for 1,024 or fewer.
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, 10_240)), hard))
 
     config = uvicorn.Config(
         "server.asgi:application",

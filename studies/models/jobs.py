@@ -39,3 +39,24 @@ class Job(models.Model):
     @property
     def is_active(self) -> bool:
         return self.state in self.ACTIVE
+
+
+class Pulse(models.Model):
+    """A worker's or scheduler's latest sign of life."""
+
+    class Process(models.TextChoices):
+        WORKER = "worker"
+        SCHEDULER = "scheduler"
+
+    process = models.CharField(max_length=10, choices=Process)
+    #: Its machine and process ID.
+    place = models.CharField(max_length=255)
+    #: From a scheduler, why it cannot reach the broker.
+    broker_fault = models.TextField(blank=True)
+    seen_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["process", "place"], name="one_pulse_each")]
+
+    def __str__(self) -> str:
+        return f"{self.process} at {self.place}"

@@ -61,7 +61,7 @@ def test_children_end_when_the_supervisor_is_killed(embedded):
         ([], {"ENREF_PUBLIC_URL": "enref.example"}, "a scheme and a host"),
         ([], {"DATABASE_URL": "mysql://127.0.0.1/enref"}, "DATABASE_URL must start"),
         ([], {"REDIS_URL": "localhost"}, "REDIS_URL must start"),
-        ([], {"DATABASE_URL": "postgresql://a:hidden@127.0.0.1:{shut}/b"}, "cannot be opened"),
+        ([], {"DATABASE_URL": "postgresql://a:hidden@127.0.0.1:{shut}/b"}, "cannot be used"),
     ],
 )
 def test_wrong_setting_gives_one_message(embedded, monkeypatch, options, environment, cause):

@@ -1,0 +1,1 @@
+"""The owner's view of the site's processes and jobs."""

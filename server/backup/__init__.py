@@ -1,0 +1,1 @@
+"""One zip archive of everything, which restores into either database."""

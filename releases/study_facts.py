@@ -1,17 +1,23 @@
 """Gathering what a card says about the study, for the chats of one release."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 
 from django.db.models import Count, QuerySet
 
 from annotation.models import Revision
 from corpus.models import Chat
-from releases.dataset.facts import Credit, StudyFacts
+from releases.dataset.facts import Agreement, Credit, ModelUse, Pay, StudyFacts
+from review.agreement import annotation_agreement, rating_agreement
+from review.models import Review
 from studies.models import Study
+from studies.pay_report import pay_summary
 
 
 def gather_facts(study: Study, chats: QuerySet[Chat]) -> StudyFacts:
     corrected = Revision.objects.filter(chat__in=chats, is_current=True).exclude(author=None)
+    scores = Review.objects.filter(chat__in=chats, score__isnull=False)
+    pay = pay_summary(study)
     return StudyFacts(
         title=study.name,
         description=study.description,
@@ -19,8 +25,44 @@ def gather_facts(study: Study, chats: QuerySet[Chat]) -> StudyFacts:
         is_demo=study.is_demo,
         modes=dict(chats.values_list("origin").annotate(Count("pk")).order_by("origin")),
         annotated=corrected.count(),
+        reviewed=scores.values("chat").distinct().count(),
+        ratings=dict(scores.values_list("score").annotate(Count("pk")).order_by("score")),
+        agreement=list(_agreement(study)),
+        pay=Pay(**pay._asdict()) if pay else None,
+        models=_models(chats),
         credits=_credits(study, chats),
     )
+
+
+def _agreement(study: Study) -> Iterator[Agreement]:
+    annotators = (
+        (f"Annotators, {condition.label.lower()}", figure, condition.chats)
+        for condition in annotation_agreement(study)
+        for figure in condition.figures.values()
+    )
+    reviewers = (("Reviewers", figure, figure.compared) for figure in rating_agreement(study))
+    for who, figure, chats in (*annotators, *reviewers):
+        if figure.value is not None:
+            bounds = figure.interval
+            interval = (round(bounds[0], 2), round(bounds[1], 2)) if bounds else None
+            measure = f"{who}: {figure.label.lower()}"
+            yield Agreement(measure, round(figure.value, 2), interval, chats)
+
+
+def _models(chats: QuerySet[Chat]) -> list[ModelUse]:
+    helped = Revision.objects.filter(chat__in=chats, suggestion__isnull=False)
+    seen: defaultdict[str, set[int]] = defaultdict(set)
+    fates: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for model, chat, outcomes in helped.values_list(
+        "suggestion__model", "chat", "outcomes"
+    ).iterator():
+        seen[model].add(chat)
+        fates[model].update(outcome["fate"] for outcome in outcomes if outcome["fate"] != "added")
+    return [
+        ModelUse(model, len(seen[model]), fates[model].total(), fates[model]["kept"])
+        for model in sorted(seen)
+        if fates[model]
+    ]
 
 
 def _credits(study: Study, chats: QuerySet[Chat]) -> list[Credit]:

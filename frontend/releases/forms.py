@@ -65,7 +65,7 @@ class NameListForm(forms.Form):
         label="A CSV file",
         widget=forms.FileInput({"data-max-bytes": MAX_NAME_LIST_BYTES, "accept": ".csv,.tsv,.txt"}),
         help_text="With the columns name and gender (F or M), and perhaps count. Ordinary words, "
-        "places and names of either gender are left out.",
+        "places and unisex names are left out.",
     )
 
 

@@ -110,9 +110,9 @@ def _splits(manifest: Manifest) -> Iterator[str]:
             "the text or the scenario is also in another split. The manifest lists them."
         )
     else:
-        yield "No scenario and no text is in two splits."
-    if manifest.dropped:
-        yield f"To make that so, it leaves out {counted(len(manifest.dropped), 'conversation')}."
+        dropped = counted(len(manifest.dropped), "conversation")
+        how = f", as the release leaves out {dropped} that leaked" if manifest.dropped else ""
+        yield f"No scenario and no text is in two splits{how}."
     if options.augment:
         source = "a list that the authors chose" if options.names else "Faker's lists of names"
         yield (
@@ -127,6 +127,12 @@ def _method(manifest: Manifest, facts: StudyFacts) -> Iterator[str]:
     yield "## Method"
     if facts.is_demo:
         yield "This is Enref's demo study. Its sample chats are model-written and model-labelled."
+    if facts.modes.keys() - {"imported"}:
+        yield (
+            "Authors wrote short scenarios, and workers acted them out as chats. Heuristics sent "
+            "doubtful chats to a reviewer. Workers then marked the references in each chat, and "
+            "reviewers rated it and checked its annotation."
+        )
     rows = (
         (text, n, f"{n / total:.0%}") for m, text in _MODES.items() if (n := facts.modes.get(m))
     )
@@ -164,8 +170,18 @@ def _quality(manifest: Manifest, facts: StudyFacts) -> Iterator[str]:
         yield _table(("Rating", "Times given"), sorted(facts.ratings.items()))
     else:
         yield "No conversation in this release was rated in the study."
-    rows = ((a.measure, a.value, a.conversations) for a in facts.agreement)
-    yield _table(("Agreement", "Value", "Conversations"), rows) or "Agreement was not measured."
+    if facts.agreement:
+        yield (
+            "Agreement was measured over the whole study. For annotators it is in per cent, and "
+            "for reviewers it is Krippendorff's ordinal alpha."
+        )
+        rows = (
+            (a.measure, a.value, " to ".join(map(str, a.interval or ())), a.conversations)
+            for a in facts.agreement
+        )
+        yield _table(("Agreement", "Value", "95% interval", "Conversations"), rows)
+    else:
+        yield "Agreement was not measured."
     if manifest.audit:
         yield "Enref's audit reports the following. Nothing was repaired silently."
         found = (
@@ -184,7 +200,9 @@ def _pay(facts: StudyFacts) -> Iterator[str]:
         return
     hourly = f" Median earnings were {pay.median_per_hour} {_text(pay.currency)} an hour."
     yield f"The study paid {counted(pay.workers, 'worker')}.{hourly if pay.median_per_hour else ''}"
-    rows = ((work, a if a == b else f"{a} to {b}") for work, (a, b) in pay.rates.items())
+    rows = (
+        (work.capitalize(), a if a == b else f"{a} to {b}") for work, (a, b) in pay.rates.items()
+    )
     yield _table(("Work", f"Pay for one, in {pay.currency}"), rows)
 
 

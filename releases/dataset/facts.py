@@ -30,6 +30,8 @@ class Pay(msgspec.Struct, frozen=True):
 class Agreement(msgspec.Struct, frozen=True):
     measure: str
     value: float
+    #: The 95% interval, where there is enough to measure one.
+    interval: tuple[float, float] | None
     #: How many conversations it was measured on.
     conversations: int
 

@@ -1,15 +1,21 @@
+from decimal import Decimal
 from xml.etree import ElementTree
 
 import pytest
 import yaml
 from markdown_it import MarkdownIt
 
+from annotation.services.revisions import add_suggestion
 from corpus.models import Chat, Status
 from enref.conversation import Reference, Turn
 from releases.dataset import archive
 from releases.services import releases
 from releases.services.imports import import_conversations
+from studies.models import PaySettings, Role
+from tests.support.annotating import annotate, edited, set_annotation_options
+from tests.support.cast import ANNOTATED
 from tests.support.releases import card_of, export, files_of, fill, numbered
+from tests.support.reviewing import review
 
 HOSTILE = "<img src=x onerror=alert(1)> | *a* [b](c) ``` $x^$ {d} \x1b"
 
@@ -76,3 +82,32 @@ def test_users_text_stays_text_in_the_card_and_its_figures(cast):
     assert html.count("&lt;img src=x onerror=alert(1)&gt; | *a* [b](c) ``` $x^$ {d}") == 4
     assert "<img src=x" not in html
     assert "$x^$ <b>你" in ElementTree.fromstring(files_of(release)["figures/spans.svg"]).itertext()
+
+
+def test_the_card_reports_suggestions_ratings_agreement_and_pay(
+    cast, django_capture_on_commit_callbacks
+):
+    PaySettings.objects.create(study=cast.study, annotation_rate=Decimal("0.40"))
+    set_annotation_options(cast.study, double_percent=100)
+    add_suggestion(cast.chat(), edited(ANNOTATED, 1, 1, entity="ines"), model="sieve")
+    annotate(cast.worker)
+    with django_capture_on_commit_callbacks(execute=True):
+        annotate(cast.person(Role.WORKER))
+    review(cast.reviewer, 3)
+    review(cast.person(Role.REVIEWER), 4)
+    card = card_of(export(cast.study))
+    for expected in (
+        "| sieve | 1 | 12 | 10 (83%) |",
+        "The mean rating here is 3.50",
+        "| Annotators, with suggestions: spans | 100.0 |  | 1 |",
+        "| Reviewers: all chats rated twice | 0.0 |  | 1 |",
+        "The study paid 2 workers",
+        "| Annotation | 0.40 |",
+    ):
+        assert expected in card
+
+
+def test_the_demos_card_says_that_a_model_wrote_it(cast):
+    fill(cast.study, [1])
+    cast.study.is_demo = True
+    assert "model-written and model-labelled" in card_of(export(cast.study))

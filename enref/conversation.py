@@ -108,7 +108,7 @@ class Conversation(_Value, frozen=True, kw_only=True):
         return self.replace(turns=tuple(t.replace(references=tuple(r)) for t, r in turns))
 
     def without_references(self) -> "Conversation":
-        return self.with_references(() for _ in self.turns)
+        return replace(self, turns=tuple([replace(turn, references=()) for turn in self.turns]))
 
 
 def properties_of_letter(letter: str, entity_type: str) -> tuple[Gender | None, bool | None]:

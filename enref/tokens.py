@@ -52,7 +52,7 @@ def word_view(text: str) -> WordView:
 
 def words_of(text: str) -> list[str]:
     """The words of `word_view`, for callers that need no offsets."""
-    if text.isascii() and text.replace(" ", "").isalnum():
+    if text.isascii() and text.encode().replace(b" ", b"").isalnum():
         return text.split()
     return _WORDS.findall(text)
 

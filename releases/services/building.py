@@ -5,6 +5,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from importlib.metadata import version
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,6 +24,7 @@ from releases.dataset.placing import Placement, place
 from releases.dataset.writing import Contents, Progress, Stopwatch, write_release
 from releases.models import Pin, Release
 from releases.reports import ReleaseReport
+from releases.services.bulk import insert_like
 from releases.services.storing import PAUSE_SECONDS
 from releases.spool import Spool
 from releases.study_facts import gather_facts
@@ -130,14 +132,23 @@ def build(
 
 def _pin(release: Release, snapshot: Snapshot) -> None:
     release.pins.all().delete()
-    placed = [(snapshot.rows[index], split) for index, split in snapshot.placement.splits.items()]
-    for start in range(0, len(placed), PINS_PER_BATCH):
+    rows = (snapshot.rows[index] for index in snapshot.placement.splits)
+    placed = zip(snapshot.pins, rows, strict=True)
+    while batch := list(islice(placed, PINS_PER_BATCH)):
         pins = [
-            Pin(None, release.pk, chat, revision, item.id, item.scenario, split, sha256)
-            for (chat, revision, item, sha256), split in placed[start : start + PINS_PER_BATCH]
+            {
+                "chat_id": row.chat,
+                "revision_id": row.revision,
+                "public_id": pin.id,
+                "scenario": row.item.scenario,
+                "split": pin.split,
+                "sha256": pin.sha256,
+            }
+            for pin, row in batch
         ]
         try:
-            Pin.objects.bulk_create(pins)
+            with transaction.atomic():
+                insert_like(Pin(release=release), pins)
         except IntegrityError:
             raise EnrefError(_CHANGED) from None
         time.sleep(PAUSE_SECONDS)

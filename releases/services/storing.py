@@ -12,12 +12,13 @@ from django.utils import timezone
 
 from annotation.models import Revision, Suggestion
 from corpus.models import Chat, Status
-from corpus.services.chats import build_chat
+from corpus.services.chats import text_columns
 from corpus.services.status import publish
 from enref.errors import EnrefError
 from releases.dataset.writing import Progress
 from releases.models import Import
 from releases.reports import ImportReport
+from releases.services.bulk import insert_like
 from releases.survey import Incoming, Survey
 from studies.locking import locked
 from studies.services.studies import add_entity_types
@@ -117,28 +118,33 @@ def _batches(items: Sequence[Incoming]) -> Iterator[list[Incoming]]:
 
 
 def _stage(row: Import, survey: Survey, batch: list[Incoming]) -> None:
-    now = timezone.now()
-    shared = {"origin": Chat.Origin.IMPORTED, "status": Status.STAGED, "batch": row.pk}
     conversations = list(survey.conversations(batch))
     chats = [
-        build_chat(
-            row.study, found, source_digest=item.digest, created_at=now, status_since=now, **shared
-        )
+        {
+            "public_id": found.id,
+            "scenario_key": found.scenario,
+            "split": found.split or "",
+            "source_digest": item.digest,
+            **text_columns(found),
+        }
         for item, found in zip(batch, conversations, strict=True)
     ]
+    chat = Chat(study=row.study, origin=Chat.Origin.IMPORTED, status=Status.STAGED, batch=row.pk)
+    annotation = (
+        Suggestion(model=IMPORTED_MODEL)
+        if row.annotations == Import.Annotations.SUGGESTIONS
+        else Revision(source=Revision.Source.IMPORT, is_current=True)
+    )
     with _still_our_turn(row):
-        Chat.objects.bulk_create(chats)
-        annotated = [
-            {"chat_id": chat.pk, "document": found, "created_at": now}
-            for chat, item, found in zip(chats, batch, conversations, strict=True)
+        insert_like(chat, chats)
+        staged = row.study.chats.filter(public_id__in=[item.id for item in batch])
+        keys = dict(staged.values_list("public_id", "pk"))
+        annotations = [
+            {"chat_id": keys[item.id], "document": found}
+            for item, found in zip(batch, conversations, strict=True)
             if item.references
         ]
-        if row.annotations == Import.Annotations.SUGGESTIONS:
-            Suggestion.objects.bulk_create(Suggestion(model=IMPORTED_MODEL, **a) for a in annotated)
-        else:
-            Revision.objects.bulk_create(
-                Revision(source=Revision.Source.IMPORT, is_current=True, **a) for a in annotated
-            )
+        insert_like(annotation, annotations)
 
 
 def _publish(row: Import, report: ImportReport) -> None:

@@ -2,9 +2,11 @@
 
 import random
 import re
+from bisect import bisect_right
 from collections.abc import Callable, Iterator
 
-from enref.augmentation.cast import LABEL_WORD, Cast, Name, Occurrence
+from enref.augmentation.cast import Cast, Name, Occurrence
+from enref.augmentation.words import label_keys
 from enref.conversation import PERSON, Conversation, Gender, Split, Turn
 from enref.errors import EnrefError
 from enref.names import NamePool, fold, world_names
@@ -43,8 +45,9 @@ class Augmenter:
         people = conversation.participants
         in_people = [cast.in_label(p.name, p.entity, is_person=True) for p in people]
         found = [*in_people, *in_turns, *in_labels.values()]
-        genders = {o.name: cast.gender(o.name) for occurrences in found for o in occurrences}
-        in_use = cast.words.union(*(LABEL_WORD.findall(fold(label)) for label in labels))
+        named = dict.fromkeys(o.name for occurrences in found for o in occurrences)
+        genders = {name: cast.gender(name) for name in named}
+        in_use = cast.words.union(*map(label_keys, labels))
         for number in range(1, count + 1):
             rng = random.Random(f"{self._seed}:{conversation.id}:{number}")
             names = self._draw(genders, set(in_use), rng)
@@ -133,22 +136,20 @@ def _rename(
     text: str, found: list[Occurrence], names: dict[Name, str]
 ) -> tuple[str, Callable[[int, bool], int]]:
     """The text with new names, and a function that moves an old start or end offset into it."""
-    pieces, edits, position = [], [], 0
+    pieces, shifts, position = [], [0], 0
     for start, end, name in found:
         new = _in_case_of(text[start:end], names[name])
         pieces += [text[position:start], new]
-        edits.append((start, end, len(new)))
+        shifts.append(shifts[-1] + len(new) - (end - start))
         position = end
+    ends = [occurrence.end for occurrence in found]
 
     def move(offset: int, is_end: bool) -> int:
-        shift = 0
-        for start, end, length in edits:
-            if offset <= start:
-                break
-            if offset < end:
-                return start + shift + length * is_end
-            shift += length - (end - start)
-        return offset + shift
+        index = bisect_right(ends, offset)
+        if index < len(found) and found[index].start < offset:
+            # An edge inside a name goes to the new name's edge.
+            return ends[index] + shifts[index + 1] if is_end else found[index].start + shifts[index]
+        return offset + shifts[index]
 
     return "".join([*pieces, text[position:]]), move
 

@@ -15,6 +15,7 @@ from django.http.request import split_domain_port, validate_host
 from django.urls import path, re_path
 
 from collector.push import queue_group, room_group
+from collector.selectors import open_seat
 from enref.errors import EnrefError
 from frontend.access import Access
 from frontend.chat import protocol
@@ -134,8 +135,8 @@ class RoomSocket(WorkerSocket):
 
     def enter(self, member: Member) -> str | None:
         self.room_id = self.scope["url_route"]["kwargs"]["room_id"]
-        seat = member.seats.filter(room=self.room_id, deadline__isnull=False).first()
-        if seat is None:
+        seat = open_seat(member)
+        if seat is None or seat.room_id != self.room_id:
             return None
         self.role = seat.role
         return room_group(self.room_id)

@@ -10,7 +10,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from collector import selectors
-from collector.models import MAX_MESSAGE_LENGTH, ChatSettings, Report, Seat
+from collector.models import MAX_MESSAGE_LENGTH, ChatSettings, Report, Room, Seat
 from collector.services import chatting, queue
 from enref.errors import EnrefError
 from frontend.access import study_view
@@ -103,7 +103,7 @@ def room(request: HttpRequest, member: Member, room_id: int) -> HttpResponse:
 @study_view(Role.WORKER)
 @require_POST
 def poll_room(request: HttpRequest, member: Member, room_id: int) -> HttpResponse:
-    seat = get_object_or_404(member.seats, room=room_id)
+    seat = _seat(member, room_id)
     asked = json_body(request, cast(Any, protocol.RoomRequest))
     return _result(protocol.answer_in_room(room_id, member.pk, seat.role, asked))
 
@@ -138,7 +138,7 @@ def report(request: HttpRequest, member: Member, room_id: int) -> HttpResponse:
 
 
 def _seat(member: Member, room_id: int) -> Seat:
-    return get_object_or_404(member.seats.select_related("room__scenario_version"), room=room_id)
+    return get_object_or_404(member.seats, room=get_object_or_404(Room, pk=room_id))
 
 
 def _ending(request: HttpRequest, member: Member, seat: Seat) -> HttpResponse:

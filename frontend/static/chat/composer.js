@@ -12,6 +12,8 @@ export class Composer {
   constructor(data, listeners) {
     this.data = data;
     this.listeners = listeners;
+    // On a slow connection the page shows before this runs, and nothing typed then would be kept.
+    for (const control of this.#form.elements) control.removeAttribute("disabled");
     this.#form.addEventListener("input", () => {
       this.#draw();
       listeners.onInput();

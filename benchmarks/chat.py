@@ -1,0 +1,170 @@
+import asyncio
+import os
+import random
+import resource
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import click
+import psutil
+import psycopg
+
+from benchmarks.harness.chat_client import QUIET_SECONDS, ChatClient, pair_up, wait_until
+from benchmarks.harness.chat_tally import tally
+from benchmarks.harness.report import benchmark_command, percentile
+from benchmarks.harness.server import Server, running_server
+from server.startup import open_database
+
+SECONDS_BETWEEN_MESSAGES = 10
+SHARE_THAT_DROPS = 0.1
+SLUG = "load"
+
+Pair = tuple[ChatClient, ChatClient]
+
+
+@benchmark_command
+@click.option("--workers", type=click.IntRange(2), help="[default: 1000, or 400 with --quick]")
+@click.option("--rounds", type=click.IntRange(1), help="Messages each.  [default: 12, or 2]")
+@click.option(
+    "--two-processes",
+    is_flag=True,
+    help="Use DATABASE_URL's server and REDIS_URL, with partners on different web processes.",
+)
+def benchmark(
+    quick: bool, data: Path, workers: int | None, rounds: int | None, two_processes: bool
+) -> dict[str, Any]:
+    """Workers pair up and chat over real sockets, and a tenth of them drop and reconnect."""
+    workers = (workers or (400 if quick else 1000)) // 2 * 2
+    rounds = rounds or (2 if quick else 12)
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, workers + 200)), hard))
+    with ExitStack() as stack:
+        os.environ["ENREF_HOME"] = stack.enter_context(tempfile.TemporaryDirectory())
+        os.environ["DATABASE_URL"] = stack.enter_context(_own_database()) if two_processes else ""
+        os.environ["REDIS_URL"] = os.environ["REDIS_URL"] if two_processes else ""
+        os.environ["ENREF_PUBLIC_URL"] = ""
+        open_database()
+        from benchmarks.harness.chat_study import chat_study, stored_texts
+
+        _, sessions = chat_study(SLUG, workers)
+        starts = [("--only", "web")] * 2 if two_processes else [()]
+        servers = [stack.enter_context(running_server(*start, environment={})) for start in starts]
+        pairs, load = asyncio.run(_play(servers, sessions, rounds))
+        tallies = [
+            tally([[*a.typed_at], [*b.typed_at]], [a.screen, b.screen, stored_texts(a.room)])
+            for a, b in pairs
+        ]
+        for server in servers:
+            if "Traceback" in server.log:
+                raise click.ClickException(f"The server failed:\n{server.log}")
+
+    clients = [client for pair in pairs for client in pair]
+    delays = [
+        (reader.shown_at[text] - typed_at) * 1000
+        for pair in pairs
+        for writer, reader in (pair, pair[::-1])
+        for text, typed_at in writer.typed_at.items()
+        if text in reader.shown_at
+    ]
+    return {
+        "workers": workers,
+        "web_processes": len(servers),
+        "messages": sum(len(client.typed_at) for client in clients),
+        "reconnections": sum(client.connections - 1 for client in clients),
+        "chats_finished": sum(a.is_over and b.is_over for a, b in pairs),
+        "delivery_p50_ms": round(percentile(delays, 0.5), 1),
+        "delivery_p95_ms": round(percentile(delays, 0.95), 1),
+        "lost": sum(counts.lost for counts in tallies),
+        "doubled": sum(counts.doubled for counts in tallies),
+        "misordered": sum(counts.misordered for counts in tallies),
+        **load,
+    }
+
+
+async def _play(
+    servers: list[Server], sessions: list[str], rounds: int
+) -> tuple[list[Pair], dict[str, float]]:
+    urls = [server.url for server in servers]
+    clients = [ChatClient(urls[n % len(urls)], SLUG, key) for n, key in enumerate(sessions)]
+    click.echo(f"Pairing {len(clients)} workers", err=True)
+    pairs = await pair_up(clients)
+    for one, other in pairs:
+        one.url, other.url = urls[0], urls[-1]
+    running = [asyncio.create_task(client.run()) for client in clients]
+    await wait_until(lambda: all(client.connections for client in clients), 120)
+
+    click.echo(f"Chatting for {rounds * SECONDS_BETWEEN_MESSAGES} s", err=True)
+    processes = [_web_process(server) for server in servers]
+    memory: list[int] = []
+    running.append(asyncio.create_task(_watch_memory(processes, memory)))
+    cpu_before, chance = _cpu_seconds(processes), random.Random(0)
+    dropping = set(chance.sample(clients, round(len(clients) * SHARE_THAT_DROPS)))
+    await asyncio.gather(
+        *(
+            _write(client, number, rounds, random.Random(number), drops=client in dropping)
+            for number, client in enumerate(clients)
+        )
+    )
+    await wait_until(lambda: all(len(c.screen) >= 2 * rounds for c in clients), 3 * QUIET_SECONDS)
+    cpu = _cpu_seconds(processes) - cpu_before
+
+    for client in clients:
+        client.finish()
+    await wait_until(lambda: all(client.is_over for client in clients), 120)
+    for task in running:
+        task.cancel()
+    return pairs, {
+        "web_rss_mb": round(max(memory) / 1e6),
+        "web_cpu_ms_per_message": round(cpu * 1000 / (len(clients) * rounds), 2),
+    }
+
+
+async def _write(
+    client: ChatClient, number: int, rounds: int, chance: random.Random, *, drops: bool
+) -> None:
+    drop_after = chance.randrange(rounds) if drops else None
+    await asyncio.sleep(chance.uniform(0, SECONDS_BETWEEN_MESSAGES))
+    for index in range(rounds):
+        if index:
+            await asyncio.sleep(SECONDS_BETWEEN_MESSAGES - 3)
+            client.show_typing()
+            await asyncio.sleep(3)
+        client.say(f"Writer {number} tells Nadia's sister about plan {index} for the weekend 🎉")
+        if index == drop_after:
+            # So soon that the server has the message and its reply is lost.
+            await asyncio.sleep(0.001)
+            client.drop(chance.uniform(0.5, 2))
+
+
+def _web_process(server: Server) -> psutil.Process:
+    started = psutil.Process(server.process.pid)
+    return next(process for process in (started, *started.children()) if "web" in process.cmdline())
+
+
+def _cpu_seconds(processes: list[psutil.Process]) -> float:
+    return sum(sum(process.cpu_times()[:2]) for process in processes)
+
+
+async def _watch_memory(processes: list[psutil.Process], samples: list[int]) -> None:
+    while True:
+        samples.extend(process.memory_info().rss for process in processes)
+        await asyncio.sleep(0.5)
+
+
+@contextmanager
+def _own_database() -> Iterator[str]:
+    """The URL of a new database beside DATABASE_URL's, so that no study is touched."""
+    url = os.environ.get("DATABASE_URL", "")
+    if not url.startswith("postgres") or not os.environ.get("REDIS_URL"):
+        raise click.UsageError("--two-processes needs a PostgreSQL DATABASE_URL and a REDIS_URL.")
+    name = f"enref_benchmark_{os.getpid()}"
+    with psycopg.connect(url, autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name}")
+        try:
+            yield urlsplit(url)._replace(path=f"/{name}").geturl()
+        finally:
+            connection.execute(f"DROP DATABASE {name} WITH (FORCE)")

@@ -1,0 +1,48 @@
+"""A study of signed-in workers for chat clients. Import it once the database is open."""
+
+from django.contrib.auth import BACKEND_SESSION_KEY, HASH_SESSION_KEY, SESSION_KEY
+from django.contrib.sessions.backends.db import SessionStore
+from django.db import transaction
+
+from collector.models import ChatSettings, Room
+from collector.selectors import transcript
+from mlassist.models import CurrentModel
+from mlassist.services.choosing import use_model
+from scenarios.models import Character
+from scenarios.services import ScenarioText, write_scenario
+from studies.models import Role, Study, User
+from studies.services.accounts import create_account
+from studies.services.members import add_member
+from studies.services.studies import create_study
+
+CHATS_PER_SCENARIO = 10
+
+
+@transaction.atomic
+def chat_study(slug: str, workers: int) -> tuple[Study, list[str]]:
+    """The study, with a scenario for every pair, and each worker's session key."""
+    study = create_study(slug)
+    use_model(study, CurrentModel.BuiltIn.NONE)
+    ChatSettings.objects.create(study=study, min_turns=2, idle_minutes=60)
+    researcher = add_member(study, create_account(f"{slug}-researcher", None), Role.RESEARCHER)
+    for number in range(workers // (2 * CHATS_PER_SCENARIO) + 1):
+        roles = Character("Ines", "female"), Character("Omar", "male")
+        text = ScenarioText(f"Two cousins plan reunion number {number}.", *roles)
+        write_scenario(researcher, text, chats_wanted=CHATS_PER_SCENARIO)
+    users = [create_account(f"{slug}-worker-{number}", None) for number in range(workers)]
+    for user in users:
+        add_member(study, user, Role.WORKER)
+    return study, [_session_key(user) for user in users]
+
+
+def _session_key(user: User) -> str:
+    session = SessionStore()
+    session[SESSION_KEY] = str(user.pk)
+    session[BACKEND_SESSION_KEY] = "django.contrib.auth.backends.ModelBackend"
+    session[HASH_SESSION_KEY] = user.get_session_auth_hash()
+    session.create()
+    return str(session.session_key)
+
+
+def stored_texts(room_id: int) -> list[str]:
+    return [text for _, text in transcript(Room.objects.select_related("chat").get(pk=room_id))]

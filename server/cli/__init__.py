@@ -19,6 +19,7 @@ COMMANDS = {
     "predict": "predict",
     "score": "score",
     "compare": "compare",
+    "joins": "joins",
 }
 
 

@@ -1,10 +1,13 @@
 """`enref train`."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import click
 
 from mlassist.engines import KINDS
+from mlassist.engines.training import Progress, ProgressCallback
 from server.cli import files
 
 
@@ -29,6 +32,9 @@ from server.cli import files
 @click.option("--seed", type=click.IntRange(0, 2**32 - 1), default=0, show_default=True)
 @click.option("--width", type=click.IntRange(8, 4096), help="The width of a contrack model.")
 @click.option(
+    "--pairwise-weights", is_flag=True, help="Give easy-first the pairwise model's weights."
+)
+@click.option(
     "--names",
     type=click.Path(path_type=Path, exists=True, dir_okay=False),
     help="A CSV of first names, from which a tracker learns what gender a spelling suggests.",
@@ -48,6 +54,7 @@ def train(
     epochs: int | None,
     seed: int,
     width: int | None,
+    pairwise_weights: bool,
     names: Path | None,
     checkpoints: Path | None,
 ) -> None:
@@ -58,11 +65,9 @@ def train(
     import shutil
     from io import BytesIO
 
-    from tqdm import tqdm
-
     from enref.augmentation.name_list import read_names
     from mlassist.engines import registry
-    from mlassist.engines.training import Progress, TrainingOptions
+    from mlassist.engines.training import TrainingOptions
 
     corpus = list(files.read_paths(paths, source_format))
     conversations = registry.training_part(corpus)
@@ -74,11 +79,22 @@ def train(
         epochs=epochs,
         encoder=encoder,
         width=width,
+        pairwise_weights=pairwise_weights,
         names=read_names(BytesIO(names.read_bytes()), str(names)) if names else None,
         start_from=registry.model_folder(continue_from) if continue_from else None,
         checkpoints=checkpoints or scratch,
     )
-    with tqdm(desc="Training", unit="step", mininterval=1, delay=0.1) as bar:
+    with training_bar("Training") as show:
+        registry.train(kind, conversations, out, options, show)
+    shutil.rmtree(scratch, ignore_errors=True)
+    files.note(f"Saved the model in {out}.")
+
+
+@contextmanager
+def training_bar(title: str) -> Iterator[ProgressCallback]:
+    from tqdm import tqdm
+
+    with tqdm(desc=title, unit="step", mininterval=1, delay=0.1) as bar:
 
         def show(progress: Progress) -> None:
             bar.total = progress.total
@@ -86,6 +102,4 @@ def train(
                 bar.set_postfix(loss=f"{progress.loss:.3f}", refresh=False)
             bar.update(progress.done - bar.n)
 
-        registry.train(kind, conversations, out, options, show)
-    shutil.rmtree(scratch, ignore_errors=True)
-    files.note(f"Saved the model in {out}.")
+        yield show

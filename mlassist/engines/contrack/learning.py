@@ -58,9 +58,9 @@ def examples_of(reading: Reading, tracker: ContrackTracker) -> Iterator[Example]
 def loss_of(network: Network, examples: Sequence[Example], shifts: Tensor) -> Tensor:
     """The mean over examples of alpha L1 + L2, with each example's IDs moved by its shift."""
     batch = Batch.of([example.step for example in examples])
-    batch = replace(batch, bits=_shifted(batch.bits, shifts[batch.owners]))
+    batch = replace(batch, bits=shift_ids(batch.bits, shifts[batch.owners]))
     labels = torch.from_numpy(np.concatenate([example.labels for example in examples])).float()
-    labels = _shifted(labels, shifts[batch.owners[batch.first_word :]])
+    labels = shift_ids(labels, shifts[batch.owners[batch.first_word :]])
     vectors = network.project(batch.vectors)
     ids, members, properties = network.references(batch, vectors, labels)
     groups = labels[:, GROUP].bool()
@@ -77,7 +77,7 @@ def _hinge(logits: Tensor, labels: Tensor) -> Tensor:
     return (1 - logits * (2 * labels - 1)).relu().sum()
 
 
-def _shifted(bits: Tensor, shifts: Tensor) -> Tensor:
+def shift_ids(bits: Tensor, shifts: Tensor) -> Tensor:
     columns = (torch.arange(MAX_ENTITIES) - shifts[:, None]) % MAX_ENTITIES
     moved = bits[:, ID].gather(1, columns), bits[:, MEMBERS].gather(1, columns)
     return torch.cat([*moved, bits[:, MEMBERS.stop :]], 1)

@@ -21,10 +21,16 @@ class Join(NamedTuple):
 
 
 HALT = None
+#: A negated score, a cluster, and the cluster that it would best join.
+_Entry = tuple[float, int, int]
 
 
 class Agenda:
-    """A join scores as its clusters' best pair of mentions, plus its global features."""
+    """A join scores as its clusters' best pair of mentions, plus its global features.
+
+    The queue holds each cluster's best join, which is all that the top can be, and no join
+    that scores below HALT.
+    """
 
     def __init__(self, pairs: Pairs, weights: Weights, halt: float = 0.0) -> None:
         self.pairs, self._weights, self._halt = pairs, weights, halt
@@ -48,18 +54,27 @@ class Agenda:
         winners = np.flatnonzero(self._local == top[cell])
         self._best.flat[cell[winners]] = winners
         self.scores.fill(-np.inf)
-        self._queue: list[tuple[float, int, int]] = []
         is_first = self._sizes > 0
         live = is_first[self.pairs.a] & is_first[self.pairs.b]
-        self._enqueue(self.pairs.a[live], self.pairs.b[live])
+        self._score(self.pairs.a[live], self.pairs.b[live])
+        tops, partners = self.scores.max(1), self.scores.argmax(1)
+        clusters = np.flatnonzero(tops > self._halt)
+        entries = zip(
+            *(c.tolist() for c in (-tops[clusters], clusters, partners[clusters])), strict=True
+        )
+        self._queue: list[_Entry] = sorted(entries)
+        self._latest = {entry[1]: entry for entry in self._queue}
 
     def peek(self) -> Join | None:
-        """The best action. Entries that a join has made stale are dropped as they surface."""
+        """The best action. Entries that a join has made stale are renewed as they surface."""
         while self._queue:
-            priority, first, second = self._queue[0]
-            if self.scores[first, second] == -priority:
-                return Join(first, second)
+            priority, cluster, partner = entry = self._queue[0]
+            is_latest = entry is self._latest[cluster]
+            if is_latest and self.scores[cluster, partner] == -priority:
+                return Join(*sorted((cluster, partner)))
             heapq.heappop(self._queue)
+            if is_latest:
+                self._enqueue(cluster)
         return HALT
 
     def perform(self, join: Join) -> None:
@@ -79,7 +94,8 @@ class Agenda:
         inherited = self._best[np.minimum(others, gone), np.maximum(others, gone)]
         is_better = self._local[inherited] > self._local[own]
         self._best[firsts, seconds] = np.where(is_better, inherited, own)
-        self._enqueue(firsts, seconds)
+        self._score(firsts, seconds)
+        self._enqueue(kept)
 
     def run(self) -> Iterator[Join]:
         """Take the best action until it is HALT. Each join is yielded just before it is made."""
@@ -105,11 +121,13 @@ class Agenda:
             "b_is_linked": self.owners[b] != b,
         }
 
-    def _enqueue(self, firsts: Column, seconds: Column) -> None:
-        """A join that scores below HALT could never be taken, so it need not be queued."""
+    def _score(self, firsts: Column, seconds: Column) -> None:
         found = scores(self._weights, GLOBAL.codes(self.columns(firsts, seconds)))
         found += self._local[self._best[firsts, seconds]]
-        self.scores[firsts, seconds] = found
-        above = found > self._halt
-        for entry in zip(*(c[above].tolist() for c in (-found, firsts, seconds)), strict=True):
-            heapq.heappush(self._queue, entry)
+        self.scores[firsts, seconds] = self.scores[seconds, firsts] = found
+
+    def _enqueue(self, cluster: int) -> None:
+        partner = int(self.scores[cluster].argmax())
+        if (score := float(self.scores[cluster, partner])) > self._halt:
+            self._latest[cluster] = -score, cluster, partner
+            heapq.heappush(self._queue, self._latest[cluster])

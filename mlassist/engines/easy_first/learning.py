@@ -55,6 +55,8 @@ def fit(
     texts = [text for text in map(Text, conversations) if text.marked()]
     if not texts:
         raise EnrefError("No reference covers a word, so there is nothing to learn from.")
+    if not any(map(_has_a_link, conversations)):
+        raise EnrefError("No entity is referred to twice, so there is no coreference to learn.")
     Random(options.seed).shuffle(texts)
     cut = min(len(texts) // 10, _MOST_HELD_OUT)
     held_out, texts = (texts[:cut], texts[cut:]) if cut >= _FEWEST_HELD_OUT else (texts, texts)
@@ -78,6 +80,12 @@ def fit(
     resolver = Resolver(finder, search, learner.weights, membership.weights, (0, 0))
     found, gold = (_best_halt(resolver, held_out, gold_mentions) for gold_mentions in (False, True))
     return replace(resolver, halts=(found, gold))
+
+
+def _has_a_link(conversation: Conversation) -> bool:
+    labels = [participant.entity for participant in conversation.participants]
+    labels += (reference.entity for _, reference in conversation.references())
+    return len(set(labels)) < len(labels)
 
 
 def _examples(finder: Finder, table: WordTable) -> Iterator[_Example]:
@@ -120,7 +128,8 @@ def _best_halt(resolver: Resolver, texts: Sequence[Text], gold_mentions: bool) -
 
     levels = sorted({score for _, _, joins in runs for score, _ in joins})
     between = [(low + high) / 2 for low, high in pairwise(levels)]
-    return _peak([levels[0] - 1, *between], conll_at) if levels else 0.0
+    # Of equally good places to stop, the nearest to the learner's own 0 is taken.
+    return _peak(sorted([0.0, *between]), lambda halt: (conll_at(halt), -abs(halt)))
 
 
 def _clusters(labelled: Sequence[tuple[object, object]]) -> list[list[object]]:
@@ -130,9 +139,9 @@ def _clusters(labelled: Sequence[tuple[object, object]]) -> list[list[object]]:
     return [cluster for cluster in clusters.values() if len(cluster) > 1]
 
 
-def _peak(values: Sequence[float], merit: Callable[[float], float]) -> float:
+def _peak(values: Sequence[float], merit: Callable[[float], tuple[float, float]]) -> float:
     """The best of the sorted values, by a coarse grid and then a finer one around its best."""
     stride = max(len(values) // 16, 1)
     best = max(range(0, len(values), stride), key=lambda index: merit(values[index]))
     near = range(max(best - stride, 0), min(best + stride, len(values)), max(stride // 6, 1))
-    return max((values[index] for index in (best, *near)), key=merit)
+    return max((values[index] for index in (best, *near, values.index(0))), key=merit)

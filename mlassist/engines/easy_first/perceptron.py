@@ -6,9 +6,6 @@ from mlassist.engines.easy_first.agenda import HALT, Agenda, Join
 from mlassist.engines.easy_first.features import LOCAL, Pairs
 from mlassist.engines.easy_first.linear import Column, Weights
 
-#: The talk's k: how many updates one wrong action may cause.
-_UPDATES = 1
-
 
 class Perceptron:
     def __init__(self) -> None:
@@ -23,27 +20,22 @@ class Perceptron:
         return (self._weights - self._timed / self._steps).astype(np.float32)
 
     def learn(self, pairs: Pairs, entities: Column) -> None:
-        """Act until the best action is wrong, update toward the best right one, and go on."""
+        """Act while the best action is right. Where it is wrong, update toward the best right
+        action, once (the talk's k is 1), and take that one, so that no cluster is ever mixed."""
         agenda = Agenda(pairs, self._weights)
         corefer = entities[:, None] == entities
         while True:
             self._steps += 1
-            action = agenda.peek()
-            for _ in range(_UPDATES):
-                if action and corefer[action]:
-                    break
-                right = _best_right_action(agenda, corefer)
-                if right == action:
-                    break
+            best = agenda.peek()
+            right = best if best and corefer[best] else _best_right_action(agenda, corefer)
+            if right != best:
                 self._update(agenda, right, +1)
-                self._update(agenda, action, -1)
-                agenda.score_all()
-                action = agenda.peek()
-            if not (action and corefer[action]):
-                action = _best_right_action(agenda, corefer)
-            if action is HALT:
+                self._update(agenda, best, -1)
+            if right is HALT:
                 return
-            agenda.perform(action)
+            agenda.perform(right)
+            if right != best:
+                agenda.score_all()
 
     def _update(self, agenda: Agenda, action: Join | None, sign: int) -> None:
         """HALT has no features: it always scores 0."""
@@ -58,4 +50,4 @@ def _best_right_action(agenda: Agenda, corefer: Column) -> Join | None:
     right = np.where(corefer, agenda.scores, -np.inf)
     if not np.isfinite(right).any():
         return HALT
-    return Join(*divmod(int(right.argmax()), len(right)))
+    return Join(*sorted(divmod(int(right.argmax()), len(right))))

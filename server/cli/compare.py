@@ -1,0 +1,111 @@
+"""`enref compare`."""
+
+from collections import Counter
+from pathlib import Path
+
+import click
+
+from mlassist.engines import BUILT_IN, KINDS
+from server.cli import files
+from server.cli.train import training_bar
+
+
+@click.command()
+@files.paths_argument
+@files.from_option
+@click.option(
+    "--kind",
+    "kinds",
+    multiple=True,
+    type=click.Choice([*KINDS, "easy-first-pairwise"], case_sensitive=False),
+    help="A kind to train and score. May be repeated.",
+)
+@click.option(
+    "--model",
+    "models",
+    multiple=True,
+    metavar="MODEL",
+    help="sieve, starter or a trained model's folder, to score as it is. May be repeated.",
+)
+@click.option(
+    "--out",
+    required=True,
+    type=click.Path(path_type=Path, file_okay=False),
+    help="The folder for the tables, the plots and the trained models.",
+)
+@click.option(
+    "--tenths",
+    is_flag=True,
+    help="Split by position: of every ten documents, train on eight and score the last.",
+)
+@click.option("--gold-mentions", is_flag=True, help="Also run from gold mentions, where possible.")
+@click.option("--propagation", is_flag=True, help="Also run with teacher forcing, where possible.")
+@click.option("--singletons", is_flag=True, help="Count singletons in the coreference measures.")
+@click.option("--encoder", metavar="NAME", help="The encoder to train tracker and contrack on.")
+@click.option("--epochs", type=click.IntRange(1, 1000), help="Passes.  [default: by kind]")
+@click.option("--seed", type=click.IntRange(0, 2**32 - 1), default=0, show_default=True)
+def compare(
+    paths: tuple[Path, ...],
+    source_format: str | None,
+    kinds: tuple[str, ...],
+    models: tuple[str, ...],
+    out: Path,
+    tenths: bool,
+    gold_mentions: bool,
+    propagation: bool,
+    singletons: bool,
+    encoder: str | None,
+    epochs: int | None,
+    seed: int,
+) -> None:
+    """Train and score models on a release, and write tables and plots for a paper.
+
+    Differences are from the first MODEL, or else the first KIND.
+    To resume a run that was stopped, give the same command again.
+    """
+    import shutil
+
+    from mlassist.engines import TrainingOptions
+    from mlassist.engines.comparison import runs
+    from mlassist.engines.comparison.report import write_report
+
+    if not kinds and not models:
+        raise click.UsageError("Name at least one --kind to train or --model to score.")
+    kinds, models = tuple(dict.fromkeys(kinds)), tuple(dict.fromkeys(models))
+    entrants = list(map(runs.already_trained, _names(models, kinds), models))
+    training, gold = runs.divide(list(files.read_paths(paths, source_format)), by_position=tenths)
+    if kinds and not training:
+        raise click.ClickException("There is no train split to train on. Name it beside eval.")
+    files.note(f"Conversations: {len(training):,} to train on, {len(gold):,} to score.")
+    out.mkdir(parents=True, exist_ok=True)
+    checkpoints = out / ".checkpoints"
+    for kind in kinds:
+        options = TrainingOptions(
+            seed=seed, epochs=epochs, encoder=encoder, checkpoints=checkpoints / kind
+        )
+        with training_bar(f"Training {kind}") as show:
+            entrants.append(runs.trained(kind, training, out / "models" / kind, options, show))
+    finished: list[runs.Run] = []
+    for entrant in entrants:
+        files.note(f"Scoring {entrant.name}.")
+        finished += runs.run(
+            entrant,
+            gold,
+            singletons=singletons,
+            gold_mentions=gold_mentions,
+            propagation=propagation,
+        )
+    finished.sort(key=lambda run: run.from_gold_mentions)
+    click.echo(write_report(finished, out, seed), nl=False)
+    shutil.rmtree(checkpoints, ignore_errors=True)
+    files.note(f"Wrote the tables and plots in {out}.")
+
+
+def _names(models: tuple[str, ...], kinds: tuple[str, ...]) -> list[str]:
+    """A folder goes by its last part, unless something else has that name."""
+    names = [model if model in BUILT_IN else Path(model).resolve().name for model in models]
+    uses = Counter([*names, *kinds])
+    return [
+        name if uses[name] == 1 or model in BUILT_IN else str(Path(model).resolve())
+        for name, model in zip(names, models, strict=True)
+    ]

@@ -6,9 +6,8 @@ import torch
 
 from enref.conversation import Conversation
 from enref.errors import EnrefError
-from enref.metrics import judge
 from enref.names import world_names
-from mlassist.engines.neural.calibration import UNFITTED, calibrate
+from mlassist.engines.neural.calibration import Tuning
 from mlassist.engines.neural.encoder import Encoder
 from mlassist.engines.neural.fitting import fit
 from mlassist.engines.neural.lessons import cut_development
@@ -17,6 +16,7 @@ from mlassist.engines.neural.network import Network
 from mlassist.engines.neural.precision import best_device, fastest_precision, lower_precision
 from mlassist.engines.neural.storage import from_saved, to_saved
 from mlassist.engines.neural.tracking import NeuralTracker
+from mlassist.engines.neural.tuning import tune
 from mlassist.engines.pretrained import DEFAULT_ENCODER
 from mlassist.engines.saved import SavedModel, read_model
 from mlassist.engines.training import Precision, ProgressCallback, TrainingOptions
@@ -28,32 +28,32 @@ EPOCHS_WHEN_CONTINUING = 4
 def train(
     conversations: Sequence[Conversation], options: TrainingOptions, progress: ProgressCallback
 ) -> SavedModel:
-    network, calibration = _starting_point(conversations, options)
+    network, tuning = _starting_point(conversations, options)
     learning, development = cut_development(conversations)
     epochs = options.epochs or (EPOCHS_WHEN_CONTINUING if options.start_from else EPOCHS)
     fit(network.to(best_device()), learning, epochs, options, progress)
-    return to_saved(network, _calibrated(NeuralTracker(network, calibration), development))
+    return to_saved(network, tune(network, tuning, development))
 
 
 def load(
     model: SavedModel, encoder: str | None, precision: Precision | None = None
 ) -> NeuralTracker:
-    network, calibration = from_saved(model, encoder)
+    network, tuning = from_saved(model, encoder)
     device = torch.device("cpu") if precision == "int8" else best_device()
     lower_precision(network.to(device).encoder.model, precision or fastest_precision(device))
-    return NeuralTracker(network, calibration)
+    return NeuralTracker(network, tuning)
 
 
 def _starting_point(
     conversations: Sequence[Conversation], options: TrainingOptions
-) -> tuple[Network, Sequence[float]]:
+) -> tuple[Network, Tuning]:
     types = sorted({reference.type for c in conversations for _, reference in c.references()})
-    calibration: Sequence[float] = UNFITTED
+    tuning = Tuning()
     if options.start_from:
         saved = read_model(options.start_from)
         if saved.kind != "tracker":
             raise EnrefError(f"A tracker cannot continue from a model of kind {saved.kind}.")
-        network, calibration = from_saved(saved, options.encoder)
+        network, tuning = from_saved(saved, options.encoder)
         torch.manual_seed(options.seed)
         network.add_types(types)
     else:
@@ -63,14 +63,4 @@ def _starting_point(
     if options.names or not options.start_from:
         pools = [world_names(), options.names] if options.names else [world_names()]
         network.name_prior.copy_(torch.from_numpy(fit_name_prior(pools)))
-    return network, calibration
-
-
-def _calibrated(tracker: NeuralTracker, development: Sequence[Conversation]) -> Sequence[float]:
-    certainties, right = [], []
-    for gold, decisions in tracker.decide_all(development):
-        predicted = tracker.annotated(gold, decisions)
-        verdicts = {verdict.place: verdict.right for verdict in judge(gold, predicted)}
-        certainties += [decision.certainty for decision in decisions]
-        right += [verdicts[turn, *reference.span] for turn, reference in predicted.references()]
-    return calibrate(certainties, right) if right else tracker.calibration
+    return network, tuning

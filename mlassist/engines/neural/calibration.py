@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
@@ -10,6 +11,14 @@ from numpy.typing import NDArray
 UNFITTED = (1.0, *(0.0,) * 8)
 _PULL_TO_UNFITTED = 2.0
 _SUREST = 1 - 1e-4
+
+
+class Tuning(msgspec.Struct, frozen=True):
+    """What is set on the development split, after training."""
+
+    #: The least probability at which a span is suggested.
+    span_threshold: float = 0.5
+    calibration: tuple[float, ...] = UNFITTED
 
 
 @dataclass(slots=True)
@@ -41,7 +50,7 @@ def confidences(certainties: Sequence[Certainty], weights: Sequence[float]) -> l
     return list((odds / (1 + odds)).round(3).tolist())
 
 
-def calibrate(certainties: Sequence[Certainty], right: Sequence[bool]) -> list[float]:
+def calibrate(certainties: Sequence[Certainty], right: Sequence[bool]) -> tuple[float, ...]:
     """A logistic regression, which a few examples move only a little from `UNFITTED`."""
     from scipy.optimize import minimize
     from scipy.special import expit
@@ -53,4 +62,4 @@ def calibrate(certainties: Sequence[Certainty], right: Sequence[bool]) -> list[f
         value = (np.logaddexp(0, odds) - truth * odds).sum() + _PULL_TO_UNFITTED * moved @ moved
         return value, (expit(odds) - truth) @ features + 2 * _PULL_TO_UNFITTED * moved
 
-    return list(minimize(loss, UNFITTED, jac=True).x.round(4).tolist())
+    return tuple(minimize(loss, UNFITTED, jac=True).x.round(4).tolist())

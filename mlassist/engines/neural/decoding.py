@@ -17,7 +17,6 @@ from mlassist.engines.neural.network import GROUP, LETTERS, Network
 from mlassist.engines.neural.packing import Packed, tensor
 from mlassist.engines.neural.reading import Passage
 
-SPAN_THRESHOLD = 0.5
 #: How much of what earlier mentions said about an entity's gender counts at the next one.
 EVIDENCE_KEPT = 0.5
 _RULED_OUT = -10
@@ -73,10 +72,10 @@ class Decision:
         return self.memory.new_entity(found.passage.view.words[found.first : found.last + 1])
 
 
-def find_spans(network: Network, packed: Packed, words: Tensor) -> list[Found]:
+def find_spans(network: Network, packed: Packed, words: Tensor, threshold: float) -> list[Found]:
     """In reading order. Spans may nest, but of two that cross only the likelier stays."""
     probabilities = network.spans(words, packed).sigmoid().cpu().numpy()
-    starts, widths = np.nonzero(probabilities > SPAN_THRESHOLD)
+    starts, widths = np.nonzero(probabilities > threshold)
     sure, ends = probabilities[starts, widths], starts + widths
     keep = np.ones(len(starts), bool)
     for one in sorted(np.flatnonzero(widths), key=lambda index: -sure[index]):

@@ -17,7 +17,6 @@ from enref.errors import EnrefError
 from mlassist.engines.neural.lessons import disguise, plan_batches
 from mlassist.engines.neural.loss import batch_loss
 from mlassist.engines.neural.network import Network
-from mlassist.engines.neural.precision import native_bfloat16
 from mlassist.engines.training import Progress, ProgressCallback, TrainingOptions
 
 CHECKPOINT = "checkpoint.safetensors"
@@ -113,9 +112,7 @@ def fit(
         rng = random.Random(f"{options.seed}:{run.step}")
         torch.manual_seed(rng.getrandbits(32))
         examples = [disguise(conversation, rng) for conversation in batch]
-        half = native_bfloat16(network.device)
-        with torch.autocast(network.device.type, torch.bfloat16, enabled=half):
-            loss = batch_loss(network, vocabulary, examples)
+        loss = batch_loss(network, vocabulary, examples)
         run.learn(loss, len(batches))
         if checkpoint and (
             monotonic() - saved_at >= CHECKPOINT_SECONDS or run.step == len(batches)

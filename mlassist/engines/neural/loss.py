@@ -13,6 +13,7 @@ from enref.conversation import Conversation, Reference
 from mlassist.engines.neural.candidates import MentionLog, Pairs, member_slots, pair_up
 from mlassist.engines.neural.network import GROUP, LETTERS, MAX_SPAN_WORDS, READINGS, Network
 from mlassist.engines.neural.packing import Packed, tensor
+from mlassist.engines.neural.precision import native_bfloat16
 from mlassist.engines.neural.reading import Passage, Reader, Vocabulary
 
 #: A reference that fails one of these teaches its span and nothing else.
@@ -111,7 +112,8 @@ def _allowed_letters(reference: Reference, reader: Reader) -> list[bool]:
 def batch_loss(network: Network, vocabulary: Vocabulary, examples: Sequence[Example]) -> Tensor:
     """The negative log likelihood of the annotation, for each reference."""
     truth, device = _Truth(examples, vocabulary, network.types), network.device
-    words = network.words(truth.packed)
+    with torch.autocast(device.type, torch.bfloat16, enabled=native_bfloat16(device)):
+        words = network.words(truth.packed)
     loss = binary_cross_entropy_with_logits(
         network.spans(words, truth.packed), tensor(truth.spans, device, np.float32), reduction="sum"
     )

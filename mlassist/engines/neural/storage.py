@@ -1,12 +1,10 @@
 """A network as a saved model, and back. Only what training changes is kept, in half precision."""
 
-from collections.abc import Sequence
-
 import msgspec
 import torch
 
 from enref.errors import EnrefError
-from mlassist.engines.neural.calibration import UNFITTED
+from mlassist.engines.neural.calibration import UNFITTED, Tuning
 from mlassist.engines.neural.encoder import Encoder
 from mlassist.engines.neural.network import Network
 from mlassist.engines.saved import SavedModel
@@ -16,7 +14,7 @@ class Config(msgspec.Struct):
     encoder: str
     encoder_fingerprint: str
     types: list[str]
-    calibration: list[float]
+    tuning: Tuning
 
 
 def _own_weights(network: Network) -> dict[str, torch.Tensor]:
@@ -24,15 +22,14 @@ def _own_weights(network: Network) -> dict[str, torch.Tensor]:
     return {**trained, "name_prior": network.name_prior}
 
 
-def to_saved(network: Network, calibration: Sequence[float]) -> SavedModel:
+def to_saved(network: Network, tuning: Tuning) -> SavedModel:
     encoder = network.encoder
-    config = Config(encoder.name, encoder.fingerprint(), network.types, list(calibration))
+    config = Config(encoder.name, encoder.fingerprint(), network.types, tuning)
     weights = {name: w.detach().half().cpu().numpy() for name, w in _own_weights(network).items()}
     return SavedModel("tracker", msgspec.to_builtins(config), weights)
 
 
-def from_saved(model: SavedModel, encoder_place: str | None) -> tuple[Network, list[float]]:
-    """The network, and the weights of its calibration."""
+def from_saved(model: SavedModel, encoder_place: str | None) -> tuple[Network, Tuning]:
     unfit = EnrefError("The saved model is not a tracker that this release of Enref can load.")
     try:
         config = msgspec.convert(model.config, Config)
@@ -48,8 +45,10 @@ def from_saved(model: SavedModel, encoder_place: str | None) -> tuple[Network, l
     network = Network(encoder, config.types)
     own = _own_weights(network)
     shapes = {name: weight.shape for name, weight in model.weights.items()}
-    if shapes != {n: w.shape for n, w in own.items()} or len(config.calibration) != len(UNFITTED):
+    if shapes != {n: w.shape for n, w in own.items()} or len(config.tuning.calibration) != len(
+        UNFITTED
+    ):
         raise unfit
     for name, weight in own.items():
         weight.detach().copy_(torch.tensor(model.weights[name]))
-    return network, config.calibration
+    return network, config.tuning

@@ -1,12 +1,12 @@
 """The tracker at work: on a whole corpus, or a turn at a time. Both take the same path."""
 
 import copy
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 import torch
 
 from enref.conversation import Conversation, Participant, Reference, Turn
-from mlassist.engines.neural.calibration import confidences
+from mlassist.engines.neural.calibration import Tuning, confidences
 from mlassist.engines.neural.decoding import Decision, Found, find_spans, remember, resolve
 from mlassist.engines.neural.loss import references_in
 from mlassist.engines.neural.memory import Memory
@@ -21,8 +21,8 @@ Batch = list[tuple[Memory, list[Passage]]]
 
 
 class NeuralTracker:
-    def __init__(self, network: Network, calibration: Sequence[float]) -> None:
-        self.network, self.calibration = network.eval(), calibration
+    def __init__(self, network: Network, tuning: Tuning) -> None:
+        self.network, self.tuning = network.eval(), tuning
         self.vocabulary = network.vocabulary()
 
     def start(self, participants: Iterable[Participant] = ()) -> "Dialogue":
@@ -47,7 +47,7 @@ class NeuralTracker:
     def references(self, decisions: list[Decision]) -> list[Reference]:
         if not decisions:
             return []
-        sure = confidences([decision.certainty for decision in decisions], self.calibration)
+        sure = confidences([decision.certainty for decision in decisions], self.tuning.calibration)
         return [decision.reference(p) for decision, p in zip(decisions, sure, strict=True)]
 
     def decide_all(
@@ -94,8 +94,11 @@ class NeuralTracker:
         if not packed.tokens:
             return []
         words = self.network.words(packed)
-        spans = find_spans(self.network, packed, words)
+        spans = self._spans(packed, words)
         return self._resolved([memory for memory, _ in batch], words, spans)
+
+    def _spans(self, packed: Packed, words: torch.Tensor) -> list[Found]:
+        return find_spans(self.network, packed, words, self.tuning.span_threshold)
 
     def _resolved(
         self, memories: list[Memory], words: torch.Tensor, spans: list[Found]
@@ -118,7 +121,7 @@ class NeuralTracker:
             words = self.network.words(packed)
             shared = memory.reader, memory.cache, *(span.vector for span in memory.spans)
             trial = copy.deepcopy(memory, {id(part): part for part in shared})
-            decisions += self._resolved([trial], words, find_spans(self.network, packed, words))
+            decisions += self._resolved([trial], words, self._spans(packed, words))
             given = [
                 (Found(0, passage, offset, first, last, 1.0), reference)
                 for _, passage, offset in packed.passages

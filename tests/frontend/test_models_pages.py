@@ -1,0 +1,113 @@
+import pytest
+from playwright.sync_api import expect
+
+from annotation.models import Revision
+from annotation.services.revisions import add_revision, add_suggestion
+from enref.errors import EnrefError
+from mlassist.models import CurrentModel, ModelSettings
+from mlassist.services.choosing import use_model
+from mlassist.services.playground import MAX_TURNS, typed_turns
+from studies.models import Job
+from tests.support.cast import ANNOTATED, client_for
+from tests.support.live import eventually, run_queued_jobs, serious_accessibility_findings
+from tests.support.queries import query_count
+
+MODELS, PLAYGROUND = "/s/trip/models/", "/s/trip/models/playground/"
+
+
+def add_history(cast):
+    """One more version, and a chat annotated from its suggestions."""
+    number = cast.study.model_versions.count() + 1
+    version = cast.study.model_versions.create(
+        number=number,
+        kind="tracker",
+        job=cast.study.jobs.create(kind="train", state=Job.State.DONE),
+        accepted_count=0,
+        archive="models/gone.zip",
+        curve=[0.9, 0.5, 0.4],
+        scores={"exact": 91.26},
+        rival="starter",
+        rival_scores={"exact": 88.0},
+    )
+    chat = cast.chat()
+    add_revision(
+        chat,
+        ANNOTATED,
+        author=cast.worker,
+        source=Revision.Source.ANNOTATION,
+        suggestion=add_suggestion(chat, ANNOTATED, model=str(version)),
+        outcomes=[{"fate": fate} for fate in ("kept", "kept", "kept", "removed", "added")],
+    )
+
+
+def test_the_page_shows_scores_and_what_workers_kept_in_a_fixed_number_of_queries(cast):
+    client = client_for(cast.researcher)
+    add_history(cast)
+    page = client.get(MODELS).text
+    assert all(figure in page for figure in ("91.3", "88.0", "75.0%", "25.0%", "<polyline"))
+    queries = query_count(client, MODELS)
+    add_history(cast)
+    add_history(cast)
+    assert query_count(client, MODELS) == queries
+
+
+def test_a_researcher_goes_back_to_any_version_or_built_in_model(cast):
+    add_history(cast)
+    client = client_for(cast.researcher)
+    for name, in_use in (("tracker 1", "tracker 1"), ("sieve", "sieve"), ("tracker 9", "sieve")):
+        client.post(f"{MODELS}use/", {"model": name})
+        assert str(CurrentModel.of(cast.study)) == in_use
+    assert client.get(f"{MODELS}1/download/").status_code == 404
+
+
+def test_the_settings_choose_the_kind_and_how_often(cast):
+    client = client_for(cast.researcher)
+    client.post("/s/trip/settings/models/", {"kind": "easy-first", "retrain_every": 50})
+    assert ModelSettings.of(cast.study).kind == "easy-first"
+    assert "after every 50 accepted chats" in client.get(MODELS).text
+
+
+def test_workers_see_neither_page(cast):
+    client = client_for(cast.worker)
+    assert [client.get(path).status_code for path in (MODELS, PLAYGROUND)] == [403, 403]
+
+
+def test_a_conversation_is_read_as_people_type_it():
+    typed = "Ana: hi\r\n\n see you at 10:30\nben | ok: fine\n李：你好"
+    assert typed_turns(typed) == [
+        ("Ana", "hi"),
+        ("Ana", "see you at 10:30"),
+        ("ben", "ok: fine"),
+        ("李", "你好"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("typed", "message"),
+    [
+        ("hello", "Start the first line"),
+        (" : hi", "Start the"),
+        ("a: b\n" * (MAX_TURNS + 1), "up to"),
+    ],
+)
+def test_a_conversation_that_cannot_be_read_is_refused(typed, message):
+    with pytest.raises(EnrefError, match=message):
+        typed_turns(typed)
+
+
+def test_the_repository_grows_as_a_researcher_types(visit, cast):
+    use_model(cast.study, CurrentModel.BuiltIn.SIEVE)
+    page = visit(cast.researcher, PLAYGROUND)
+    expect(page.get_by_text("Tracking…")).to_be_visible()
+    page.get_by_label("Conversation").fill("Ana: <b>hi</b> I met Maria\nBen: is she in Paris?")
+    eventually(lambda: any("Paris" in str(job.arguments) for job in Job.objects.all()))
+    run_queued_jobs()
+    expect(page.get_by_label("The repository after turn 1").locator("li")).to_have_count(3)
+    expect(page.get_by_label("The repository after turn 2")).to_contain_text(
+        "Paris · new · location"
+    )
+    expect(page.locator(".step").first).to_contain_text("<b>hi</b>")
+    assert serious_accessibility_findings(page) == []
+    add_history(cast)
+    page.goto(MODELS)
+    assert serious_accessibility_findings(page) == []

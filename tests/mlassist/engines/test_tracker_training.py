@@ -1,0 +1,165 @@
+import random
+import shutil
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from transformers import AutoConfig, AutoModel
+
+from enref.conversation import Conversation, Reference, Turn
+from enref.errors import EnrefError
+from enref.metrics import score
+from enref.names import NamePool
+from enref.tokens import text_key, word_view
+from mlassist.engines import TrainingOptions, load_tracker, train
+from mlassist.engines.neural import fitting, loss
+from mlassist.engines.neural.calibration import UNFITTED, Certainty, Tuning, calibrate, confidences
+from mlassist.engines.neural.encoder import Encoder
+from mlassist.engines.neural.lessons import cut_development, in_haste, plan_batches
+from mlassist.engines.neural.name_prior import fit_name_prior, leaning
+from mlassist.engines.neural.network import Network
+from mlassist.engines.neural.tracking import NeuralTracker
+from mlassist.engines.neural.tuning import tune
+from mlassist.engines.registry import training_part
+from mlassist.engines.saved import WEIGHTS
+from tests.support.trackers import toy_corpus
+
+
+class Stop(Exception):
+    pass
+
+
+def exact(model, corpus):
+    return score(corpus, load_tracker(model).predict(corpus))["exact"]
+
+
+def test_a_tracker_learns_spans_links_and_members(toy_model):
+    assert exact(toy_model, toy_corpus(20, seed=1)) > 90
+
+
+def test_continuing_learns_a_new_type_and_keeps_the_old(toy_model, tmp_path):
+    options = TrainingOptions(start_from=toy_model, epochs=5)
+    train("tracker", toy_corpus(40, pets=True), tmp_path / "pets", options)
+    held_out = toy_corpus(20, seed=1, pets=True)
+    assert exact(toy_model, held_out) < 80 < 90 < exact(tmp_path / "pets", held_out)
+
+
+def test_a_seed_repeats_a_run_even_one_that_was_stopped(toy_model, tmp_path, monkeypatch):
+    monkeypatch.setattr(fitting, "CHECKPOINT_SECONDS", 0)
+
+    def run(name, progress=lambda _: None, **options):
+        options = TrainingOptions(start_from=toy_model, epochs=1, **options)
+        train("tracker", toy_corpus(6), tmp_path / name, options, progress)
+        return (tmp_path / name / WEIGHTS).read_bytes()
+
+    def stop_at_three(progress):
+        if progress.done == 3:
+            raise Stop
+
+    with pytest.raises(Stop):
+        run("resumed", stop_at_three, checkpoints=tmp_path / "checkpoints")
+    assert not (tmp_path / "resumed").exists()
+    steps = []
+    resumed = run("resumed", steps.append, checkpoints=tmp_path / "checkpoints")
+    assert steps[0].done == 4
+    assert resumed == run("unbroken")
+
+    steps.clear()
+    assert resumed != run("other", steps.append, checkpoints=tmp_path / "checkpoints", seed=1)
+    assert steps[0].done == 1
+
+
+def test_a_checkpoint_that_cannot_be_written_is_a_clear_failure(toy_model, tmp_path):
+    (tmp_path / "checkpoints" / fitting.CHECKPOINT).mkdir(parents=True)
+    options = TrainingOptions(start_from=toy_model, epochs=1, checkpoints=tmp_path / "checkpoints")
+    with pytest.raises(EnrefError, match="No checkpoint could be saved"):
+        train("tracker", toy_corpus(5), tmp_path / "model", options)
+
+
+def test_nested_spans_are_learnt_in_text_without_speakers(toy_model, tmp_path):
+    def document(words):
+        whole, inner = Reference(0, 11, "a", "entity"), Reference(8, 11, "b", "entity")
+        return Conversation(id=words, turns=(Turn("", f"the rex dad {words}", (whole, inner)),))
+
+    corpus = [document(words) for words in ("go", "will go", "was well", "did", "saw", "see")]
+    train("tracker", corpus, tmp_path / "m", TrainingOptions(start_from=toy_model, epochs=20))
+    assert exact(tmp_path / "m", [document("was happy")]) == 100
+
+
+def test_training_works_in_bfloat16(toy_model, tmp_path, monkeypatch):
+    monkeypatch.setattr(loss, "native_bfloat16", lambda _: True)
+    train("tracker", toy_corpus(5), tmp_path, TrainingOptions(start_from=toy_model, epochs=1))
+    assert exact(tmp_path, toy_corpus(10, seed=1)) > 80
+
+
+@pytest.mark.parametrize("family", ["distilbert", "electra", "roberta", "xlm-roberta"])
+def test_other_families_of_encoder_keep_later_turns_unseen(family, tiny_encoder, tmp_path):
+    folder = shutil.copytree(tiny_encoder, tmp_path / "encoder")
+    sizes = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2, "vocab_size": 99}
+    AutoModel.from_config(AutoConfig.for_model(family, **sizes)).save_pretrained(folder)
+    tracker = NeuralTracker(Network(Encoder(str(folder)), ["person"]), Tuning())
+
+    def words(*texts):
+        [(batch, _)] = tracker.batches([Conversation(turns=tuple(Turn("a", t) for t in texts))])
+        return tracker.network.words(tracker.pack(batch))
+
+    assert words("mom called", "she did")[:2].allclose(words("mom called"), atol=1e-5)
+    assert not words("mom called", "she did")[2:].allclose(words("dad called", "she did")[2:])
+
+
+def test_tuning_lowers_a_threshold_that_misses_everything(toy_model):
+    network, never = load_tracker(toy_model).network, Tuning(span_threshold=1.0)
+    assert tune(network, never, toy_corpus(2)) == never
+    tuned = tune(network, never, toy_corpus(30, seed=1))
+    assert tuned.span_threshold < 1
+    assert tuned.calibration != UNFITTED
+
+
+def test_eval_and_its_texts_are_left_out_of_training():
+    one, two, three = toy_corpus(3)
+    corpus = [
+        one,
+        two.replace(split="train"),
+        two.replace(split="eval"),
+        three.replace(split="eval"),
+    ]
+    assert training_part(corpus) == [one]
+    assert training_part(corpus[2:]) == corpus[2:]
+
+
+def test_copies_of_a_text_stay_on_one_side_and_take_turns():
+    corpus = toy_corpus(40)
+    corpus += [conversation.replace(id="copy") for conversation in corpus]
+    learning, development = cut_development(corpus)
+    assert development
+    assert not {*map(text_key, learning)} & {*map(text_key, development)}
+    shown = [c for batch in plan_batches(learning, epochs=2, seed=0) for c in batch]
+    assert sorted(c.id for c in shown) == sorted(c.id for c in learning)
+
+
+@given(st.lists(st.sampled_from(["I'm", "don’t", "you", "Your", "are", "I ve", "Kim", "young"])))
+def test_hasty_typing_keeps_each_reference_on_its_word(words):
+    text = " ".join(words)
+    marked = [
+        Reference(start, end, word)
+        for word, start, end in zip(*word_view(text), strict=True)
+        if word in ("I", "you", "Your", "Kim")
+    ]
+    hasty = in_haste(Turn("ana", text, tuple(marked)))
+    assert [hasty.text[r.start : r.end] for r in hasty.references] == [
+        {"you": "u", "Your": "ur"}.get(r.entity, r.entity) for r in marked
+    ]
+
+
+def test_the_name_prior_knows_its_names_and_guesses_others():
+    prior = fit_name_prior([NamePool(("Marina", "Karina", "Sabrina"), ("Marko", "Darko", "Luca"))])
+    assert leaning(prior, "luca") < 0 < leaning(prior, "irina")
+    assert leaning(prior, "zarko") < 0
+
+
+def test_calibration_brings_an_overconfident_model_down_to_its_accuracy():
+    rng = random.Random(0)
+    sure = [Certainty(0.99, 1, 1, False) for _ in range(500)]
+    weights = calibrate(sure, [rng.random() < 0.7 for _ in sure])
+    assert confidences(sure[:1], UNFITTED) == [0.99]
+    assert confidences(sure[:1], weights)[0] == pytest.approx(0.7, abs=0.04)

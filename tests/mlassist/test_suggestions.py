@@ -1,0 +1,125 @@
+from datetime import timedelta
+
+import pytest
+from django.core.files.base import ContentFile
+
+from annotation.models import Suggestion
+from annotation.services.claims import claim_task
+from annotation.services.drafts import open_draft
+from annotation.services.revisions import add_suggestion
+from corpus.models import Status
+from enref.conversation import Conversation, Reference, Turn
+from mlassist.archives import pack
+from mlassist.models import CurrentModel
+from mlassist.selectors import IMPORTED, model_notice
+from mlassist.services import predicting, suggestions
+from mlassist.services.choosing import use_model
+from studies.models import Job
+from tests.support.cast import ANNOTATED, client_for
+from tests.support.live import run_queued_jobs
+
+SIEVE, NONE = CurrentModel.BuiltIn.SIEVE, CurrentModel.BuiltIn.NONE
+
+
+def sweep_and_work():
+    suggestions.catch_missed_chats()
+    run_queued_jobs()
+
+
+def models_of(chat):
+    return list(chat.suggestions.order_by("pk").values_list("model", flat=True))
+
+
+def saved_version(study, content):
+    version = study.model_versions.create(number=1, kind="tracker", accepted_count=0)
+    version.archive.save("model.zip", ContentFile(content))
+    return version
+
+
+def test_a_new_chat_gets_starters_suggestions(cast, django_capture_on_commit_callbacks):
+    with django_capture_on_commit_callbacks(execute=True):
+        chat = cast.chat()
+    run_queued_jobs()
+    suggestion = chat.suggestions.get()
+    assert suggestion.model == "starter"
+    assert [r.entity for r in suggestion.document.turns[1].references] == ["ines", "mom", "lisbon"]
+    assert not chat.revisions.exists()
+
+
+def test_the_sweep_catches_missed_and_gold_chats_once(cast):
+    use_model(cast.study, SIEVE)
+    waiting = [cast.chat() for _ in range(suggestions.BATCH + 1)]
+    gold, done = (cast.annotated_chat(status=s) for s in (Status.GOLD, Status.ACCEPTED))
+    sweep_and_work()
+    suggestions.catch_missed_chats()
+    assert not Job.objects.filter(state=Job.State.QUEUED).exists()
+    assert all(models_of(chat) == ["sieve"] for chat in [*waiting, gold])
+    assert models_of(done) == []
+
+
+@pytest.mark.parametrize(("language", "choice"), [("pt-BR", ""), ("en", NONE)])
+def test_no_suggestions_in_another_language_or_when_turned_off(cast, language, choice):
+    cast.study.language = language
+    cast.study.save()
+    CurrentModel.objects.create(study=cast.study, built_in=choice)
+    cast.chat()
+    suggestions.catch_missed_chats()
+    assert not Job.objects.exists()
+
+
+def test_only_the_studys_types_are_suggested():
+    references = (
+        Reference(0, 1, "a", "location"),
+        Reference(2, 3, "b"),
+        Reference(4, 5, "c", plural=True, members=("a", "b")),
+    )
+    kept = predicting.in_types(Conversation(turns=(Turn("", "a b c", references),)), ["person"])
+    assert [(r.entity, r.members) for _, r in kept.references()] == [("b", ()), ("c", ("b",))]
+
+
+def test_sieve_stands_in_without_the_encoder_and_the_pages_say_so(cast, monkeypatch, tmp_path):
+    monkeypatch.setenv("ENREF_ENCODER", str(tmp_path))
+    monkeypatch.setattr(predicting, "_retry_at", {})
+    predicting._loaded.cache_clear()
+    chat = cast.chat()
+    sweep_and_work()
+    assert models_of(chat) == ["sieve"]
+    for path in ("/s/trip/", "/s/trip/models/"):
+        assert "This study uses sieve" in client_for(cast.researcher).get(path).text
+
+    monkeypatch.delenv("ENREF_ENCODER")
+    predicting._retry_at.clear()
+    later = cast.chat()
+    sweep_and_work()
+    assert (models_of(later), model_notice(cast.study)) == (["starter"], "")
+
+
+def test_a_damaged_model_is_a_clear_failure_that_is_tried_again_later(cast, toy_model):
+    whole = pack(toy_model)
+    version = saved_version(cast.study, whole[:1000])
+    use_model(cast.study, version)
+    chat = cast.chat()
+    sweep_and_work()
+    sweep_and_work()
+    job = Job.objects.get()
+    assert "The files of tracker 1 are missing or damaged" in model_notice(cast.study)
+    assert claim_task(cast.worker).chat == chat
+
+    with version.archive.storage.open(version.archive.name, "wb") as file:
+        file.write(whole)
+    Job.objects.update(finished_at=job.finished_at - timedelta(minutes=6))
+    sweep_and_work()
+    assert (models_of(chat), model_notice(cast.study)) == (["tracker 1"], "")
+
+
+def test_refresh_leaves_begun_chats_and_imported_suggestions_alone(cast):
+    begun, untouched, imported = cast.chat(), cast.chat(), cast.chat()
+    for chat, model in ((begun, "starter"), (untouched, "starter"), (imported, IMPORTED)):
+        add_suggestion(chat, ANNOTATED, model=model)
+    open_draft(claim_task(cast.worker), cast.worker)
+    use_model(cast.study, SIEVE)
+    for _ in range(2):
+        suggestions.request_refresh(cast.researcher)
+        run_queued_jobs()
+    assert models_of(untouched) == ["starter", "sieve"]
+    assert Suggestion.objects.count() == 4

@@ -1,4 +1,7 @@
+from datetime import UTC, datetime
+
 import django_filters
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import serializers
@@ -29,7 +32,14 @@ class ConversationFilters(django_filters.FilterSet):  # type: ignore[misc]
         help_text="Text in any turn, in any letter case.",
     )
     moved_since = django_filters.IsoDateTimeFilter(
-        "status_since", "gte", help_text="Only those whose status is at most this old."
+        "status_since",
+        "gte",
+        # A time at the very end of the calendar cannot be turned into UTC.
+        validators=[
+            MinValueValidator(datetime(1970, 1, 1, tzinfo=UTC)),
+            MaxValueValidator(datetime(9000, 1, 1, tzinfo=UTC)),
+        ],
+        help_text="Only those whose status has changed since this time.",
     )
     min_rating = django_filters.NumberFilter("rating", "gte")
 

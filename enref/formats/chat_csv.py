@@ -21,7 +21,7 @@ _ALIASES = {
 }
 
 
-@dataclass
+@dataclass(slots=True)
 class _Chat:
     line: int
     scenario: str

@@ -7,7 +7,7 @@ entity's goes in the mention's `other` field, with its gender and number.
 import json
 import re
 from collections.abc import Iterable, Iterator
-from itertools import accumulate, pairwise
+from itertools import accumulate, islice, pairwise
 from typing import IO, get_args
 from urllib.parse import quote, unquote
 
@@ -32,6 +32,8 @@ _OUR_SENTENCE_ID = re.compile(r"# sent_id = d[0-9]+-[0-9]+")
 _RESERVED = re.compile(r"[^\w.]")
 _RESERVED_IN_FIELD = re.compile(r"[-,|()\s]")
 _RESERVED_IN_COMMENT = re.compile(r"[^\S ]|%|^ | $")
+_WORD_ID = re.compile(r"[0-9]{1,7}")
+_FARTHEST_HEAD = 100
 _NUMBERS = {True: "plural", False: "singular", None: "unknown"}
 
 
@@ -73,15 +75,16 @@ def _word_range(mention: _Mention, words_before: list[int]) -> tuple[int, int]:
 
 
 def read(stream: IO[bytes]) -> Iterator[Conversation]:
-    document, fields = None, _FIELDS
+    document, fields = None, _FIELDS.split("-")[1:]
     for sentence in conllu.read_sentences(stream):
-        fields = sentence.take("global.Entity") or fields
+        if declared := sentence.take("global.Entity"):
+            fields = declared.split("-")[1:]
         name = sentence.take("newdoc id", "newdoc")
         if document is None or name is not None:
             if document:
                 yield document.finish()
             document = _Document(unquote(name or ""), sentence)
-        document.add(sentence, fields.split("-")[1:])
+        document.add(sentence, fields)
     if document:
         yield document.finish()
 
@@ -289,8 +292,12 @@ class _Writer:
                 return found
             self.losses["turns' other columns and comments"] += 1
         # CorefUD allows no mention across sentences.
-        inside = {w for first, last, _ in turn.references for w in range(first + 1, last + 1)}
-        starts = [sentence.start for sentence in turn.sentences if sentence.start not in inside]
+        starts, reach, waiting = [], -1, turn.references[::-1]
+        for sentence in turn.sentences:
+            while waiting and waiting[-1].first < sentence.start:
+                reach = max(reach, waiting.pop().last)
+            if reach < sentence.start:
+                starts.append(sentence.start)
         self.losses["sentence breaks"] += len(turn.sentences) - len(starts)
         return [conllu.without_syntax(b - a) for a, b in pairwise([*starts, len(turn.words)])]
 
@@ -355,9 +362,12 @@ class _Writer:
 
 def _head(mention: _Mention, nodes: list[Row]) -> int:
     """The place of the first word whose parent is outside the mention, counted from 1."""
-    rows = [row for first, last in mention.parts for row in nodes[first : last + 1]]
-    inside = {row.id for row in rows}
-    return next((n for n, row in enumerate(rows, 1) if row.is_word and row.head not in inside), 1)
+    first, last = (int(float(nodes[i].id)) for i in (mention.parts[0][0], mention.parts[-1][1]))
+    rows = (nodes[i] for start, end in mention.parts for i in range(start, end + 1))
+    for place, row in enumerate(islice(rows, _FARTHEST_HEAD), 1):
+        if row.is_word and not (_WORD_ID.fullmatch(row.head) and first <= int(row.head) <= last):
+            return place
+    return 1
 
 
 FORMAT = Format(NAME, "CorefUD", (".conllu",), read, write, holds_split=True)

@@ -15,7 +15,7 @@ from enref.tokens import token_spans
 
 #: The type of a mention whose file gives none.
 UNTYPED = "entity"
-MAX_LINES = 1_000_000
+MAX_LINES = 500_000
 
 _T = TypeVar("_T")
 

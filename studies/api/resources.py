@@ -69,6 +69,8 @@ class Studies(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.Generic
 
 
 class JobSerializer(serializers.ModelSerializer):
+    result = serializers.JSONField(read_only=True, help_text="Null until the job is done.")
+
     class Meta:
         model = Job
         fields = read_only_fields = [

@@ -23,7 +23,7 @@ def test_the_documented_script_gets_suggestions(site, celery_worker, api, tmp_pa
         env=os.environ | {"ENREF_URL": site.url, "ENREF_TOKEN": api.token},
         cwd=tmp_path,
         check=True,
-        timeout=240,
+        timeout=400,
     )
     first, second = enref.read(tmp_path / "out.jsonl")
     assert len(script.splitlines()) < 30

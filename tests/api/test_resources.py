@@ -77,6 +77,13 @@ def test_a_file_is_previewed_then_stored(api):
     api.call("delete", path, status=400)
 
 
+def test_conversations_are_filtered_by_when_they_moved(cast, api):
+    chat = cast.chat()
+    assert api.ids("conversations/?moved_since=2020-01-01T00:00Z") == [chat.pk]
+    assert api.ids("conversations/?moved_since=2999-01-01T00:00Z") == []
+    api.get("conversations/?moved_since=9999-12-31T23:59-12:00", 400)
+
+
 def test_a_bad_file_fails_its_job_with_the_line(api):
     made = api.upload("imports/", "a.txt", CONTRACK.replace("5-5", "5-4").encode(), 202)
     run_queued_jobs()
@@ -108,7 +115,8 @@ def test_a_worker_starts_from_the_researchers_own_model(cast, api):
     turn_the_model_off(api)
     body = {"conversation": cast.chat().pk, "model": "mine", "document": enref.to_json(ANNOTATED)}
     made = api.post("suggestions/", body, 201)
-    draft = open_draft(claim_task(cast.worker), cast.worker)
+    open_draft(task := claim_task(cast.worker), cast.worker)
+    draft = task.drafts.get()
     assert draft.suggestion_id == made["id"]
     assert len(draft.document.marks) == ANNOTATED.reference_count
 

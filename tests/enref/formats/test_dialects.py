@@ -73,6 +73,19 @@ def test_corefud_comes_out_as_it_went_in_but_for_unique_entity_ids():
     assert (data.decode().replace("d1.", ""), losses) == (samples.COREFUD, {})
 
 
+def test_corefud_joins_sentences_that_a_reference_spans():
+    conversation = chat("Mr. Lee left. Bye", Reference(0, 7, "lee"))
+    turn = conversation.turns[0].replace(sentence_starts=(4, 14))
+    data, losses = written([conversation.replace(turns=(turn,))], "corefud")
+    assert read(data, "corefud")[0].turns[0].sentence_starts == (14,)
+    assert losses == {"sentence breaks": 1}
+
+
+def test_a_corefud_mention_with_no_stated_head_gets_it_from_the_syntax():
+    headless = samples.COREFUD.replace("(e3-place-2", "(e3-place")
+    assert b"(d1.e3-place-2\n" in written(read(headless, "corefud"), "corefud")[0]
+
+
 def test_mentions_of_empty_nodes_are_counted_where_they_are_lost():
     _, losses = written(read(samples.COREFUD, "corefud"), "conll2012")
     assert losses["mentions of empty nodes"] == 1

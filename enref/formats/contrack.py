@@ -119,7 +119,9 @@ def _turn(line: str) -> Turn:
         raise InputError(f"references must be in square brackets: {quoted(marks)}")
     letters = [0, *accumulate(map(len, words))]
     references = []
-    for mark in _BETWEEN_REFERENCES.split(marks[1:-1], validation.MAX_REFERENCES):
+    listed = _BETWEEN_REFERENCES.split(marks[1:-1], validation.MAX_REFERENCES)
+    check_size(len(listed), validation.MAX_REFERENCES, "references in one conversation")
+    for mark in listed:
         first, last, properties = _parsed(mark)
         if last >= len(words):
             raise InputError(f"the span {first}-{last} is outside the line's {len(words)} words")

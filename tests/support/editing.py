@@ -46,7 +46,7 @@ def shown_marks(page):
         ".tag",
         """(tags) => tags.map((tag) => {
           const bars = document.querySelectorAll(`[data-mark="${tag.parentElement.dataset.mark}"]`);
-          const words = [...bars].map((bar) => bar.parentElement.textContent).join("");
+          const words = [...bars].map((bar) => bar.closest(".word, .gap").textContent).join("");
           return `${words}=${tag.dataset.entity}`;
         })""",
     )

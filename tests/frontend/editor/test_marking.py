@@ -152,9 +152,9 @@ def test_pointing_at_a_group_lights_its_members(cast, visit):
     page = visit(cast.worker, task_path(cast.worker))
 
     word(page, "we").hover()
-    expect(page.locator(".word:has([data-flags~=member])")).to_have_text(["I"])
+    expect(page.locator(".word.is-member")).to_have_text(["I"])
     page.get_by_role("button", name="Mom female").hover()
-    expect(page.locator(".word:has([data-flags~=lit])")).to_have_text(["Mom", "her", "her"])
+    expect(page.locator(".word.is-lit")).to_have_text(["Mom", "her", "her"])
     press(page, "d")
     expect(page.locator(".inspected")).to_contain_text("LisbonDoubtful")
     assert serious_accessibility_findings(page) == []
@@ -169,14 +169,14 @@ def test_checks_appear_at_the_word_and_only_errors_block(cast, visit):
     wrong = edited(edited(ANNOTATED, 0, 1, members=("we", "omar")), 1, 0, entity="mom")
     add_suggestion(cast.chat(), wrong, model="sieve")
     page = visit(cast.worker, task_path(cast.worker))
-    expect(page.locator(".word[data-flags~=error]")).to_have_text("we")
-    expect(page.locator(".word[data-flags~=warning]")).to_have_text("I")
+    expect(page.locator(".word.is-error")).to_have_text("we")
+    expect(page.locator(".word.is-warning")).to_have_text("I")
 
     press(page, "Control+Enter")
     expect(page.get_by_role("dialog")).to_contain_text("contains itself")
     page.get_by_role("button", name="Show me").click()
     page.get_by_role("group", name="Members").get_by_role("button", name="we").click()
-    expect(page.locator(".word[data-flags~=error]")).to_have_count(0)
+    expect(page.locator(".word.is-error")).to_have_count(0)
     press(page, "w k")
 
     submit(page)

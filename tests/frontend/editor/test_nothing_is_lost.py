@@ -95,7 +95,7 @@ def test_a_chat_that_was_sent_back_shows_each_comment_at_its_words(cast, visit):
     )
     page = visit(cast.worker, task_path(cast.worker))
 
-    expect(page.locator(".word[data-flags~=comment]")).to_have_text("her")
+    expect(page.locator(".word.is-comment")).to_have_text("her")
     expect(page.locator('[data-message="1"]')).to_contain_text("Who is <b>meant</b>?")
     expect(page.get_by_text("Reviewer: Close.")).to_be_visible()
     assert len(shown_marks(page)) == 6

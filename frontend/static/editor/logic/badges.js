@@ -29,7 +29,9 @@ export function badgesFor(entities, before = new Map()) {
 
 /** @type {(name: string, taken: Set<string>) => string} */
 function shortLabel(name, taken) {
-  const stem = name.replace(/ \d+$/, "").replaceAll(" ", "");
+  const words = name.replace(/ \d+$/, "").split(" ");
+  const isTitle = words.length > 1 && words.every((word) => /^\p{Lu}/u.test(word));
+  const stem = words.map((word) => (isTitle ? [...word][0] : word)).join("");
   const letters = Array.from(graphemes.segment(stem), (part) => part.segment);
   const length = WIDE.test(stem) ? 2 : letters.length > 4 ? 3 : 4;
   let short = letters.slice(0, length).join("");

@@ -1,6 +1,6 @@
 // What some words may refer to, best first. The first is what one click chooses.
 
-import { fold, listenerAt, speakerAt, textOf } from "./chat.js";
+import { fold, foldedOf, listenerAt, speakerAt, textOf } from "./chat.js";
 import { LOCATION, PERSON, consistent, sameMembers } from "./draft.js";
 import { entitiesOf, referentAt } from "./entities.js";
 
@@ -55,8 +55,8 @@ export function rankCandidates(chat, marks, span, types) {
 
 /** @type {(chat: Chat, marks: Mark[], span: Span) => Context} */
 function contextOf(chat, marks, span) {
-  const words = fold(textOf(chat, span));
-  const head = chat.hints.get(fold(chat.tokens[span.last].text));
+  const words = foldedOf(chat, span);
+  const head = chat.hints.get(chat.tokens[span.last].folded);
   const isPhrase = span.first < span.last;
   const lastSeen = (/** @type {Entity} */ entity) =>
     entity.marks.findLast((mark) => mark.first <= span.first)?.first ?? -1;
@@ -79,7 +79,7 @@ function fit(context, entity, referent) {
   const { chat, words, hint } = context;
   if (hint?.kind === "pronoun") return pronounFit(context, hint, entity, referent);
   if (hint?.kind === "pointer") return referent.type === PERSON ? UNFIT : LIKELY;
-  const names = [entity.name, ...entity.marks.map((mark) => textOf(chat, mark))].map(fold);
+  const names = [fold(entity.name), ...entity.marks.map((mark) => foldedOf(chat, mark))];
   if (names.includes(words)) return CERTAIN;
   if (!hint && names.some((name) => name.split(" ").includes(words))) return LIKELY;
   if (hint?.kind === "place") return referent.type === LOCATION ? POSSIBLE : UNFIT;
@@ -93,7 +93,7 @@ function pronounFit(context, hint, entity, referent) {
   const { chat, speaker, listener } = context;
   if (referent.type !== PERSON) return UNFIT;
   const wasCalledSo = entity.marks.some(
-    (mark) => chat.hints.get(fold(textOf(chat, mark)))?.person === hint.person,
+    (mark) => chat.hints.get(foldedOf(chat, mark))?.person === hint.person,
   );
   if (hint.plural) {
     if (!referent.plural) return REMOTE;

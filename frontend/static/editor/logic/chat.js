@@ -22,7 +22,7 @@
  * @property {TurnData[]} turns
  * @property {Record<string, Hint>} [hints]
  *
- * @typedef {Place & {gap: string, text: string, line: number}} Token
+ * @typedef {Place & {gap: string, text: string, folded: string, line: number}} Token
  * @typedef {Span & {turn: number}} Line A message, or a sentence of a document.
  *
  * @typedef {object} Chat
@@ -45,7 +45,7 @@ export function readChat(data) {
     words.forEach(([gap, text, start, end], index) => {
       if (starts.has(index)) lines.push({ turn, first: tokens.length, last: tokens.length });
       lines[lines.length - 1].last = tokens.length;
-      tokens.push({ turn, start, end, gap, text, line: lines.length - 1 });
+      tokens.push({ turn, start, end, gap, text, folded: fold(text), line: lines.length - 1 });
     });
     return { speaker, first, last: tokens.length - 1 };
   });
@@ -64,6 +64,10 @@ export function textOf(chat, { first, last }) {
 
 /** One spelling for Zoé, however it was typed. @type {(text: string) => string} */
 export const fold = (text) => text.normalize("NFC").toLowerCase();
+
+/** @type {typeof textOf} */
+export const foldedOf = (chat, span) =>
+  span.first === span.last ? chat.tokens[span.first].folded : fold(textOf(chat, span));
 
 /** @type {(chat: Chat, span: Span) => Place} */
 export function placeOf(chat, { first, last }) {

@@ -129,7 +129,7 @@ export const SECTIONS = {
       label: "Describe this mark only",
       keys: ["H"],
       when: activeMark,
-      run: (state) => ({ ...state, onlyHere: !state.onlyHere }),
+      run: (state, onlyHere = !state.onlyHere) => ({ ...state, onlyHere }),
     },
   },
   Resize: {

@@ -1,6 +1,6 @@
 // Every change to the marks. Each returns new marks, and leaves no group with a lost member.
 
-import { fold, overlaps, sameSpan, textOf } from "./chat.js";
+import { foldedOf, overlaps, sameSpan, textOf } from "./chat.js";
 import { consistent, inReadingOrder, referentOf, sameMembers } from "./draft.js";
 import { entitiesOf, freshLabel, referentAt } from "./entities.js";
 
@@ -127,8 +127,8 @@ export function splitFrom(chat, marks, mark) {
 
 /** Where a mark's words stand again, unmarked. @type {(chat: Chat, m: Mark[], mark: Mark) => Span[]} */
 export function otherOccurrences(chat, marks, mark) {
-  const words = fold(textOf(chat, mark));
-  const opening = fold(chat.tokens[mark.first].text);
+  const words = foldedOf(chat, mark);
+  const opening = chat.tokens[mark.first].folded;
   const length = mark.last - mark.first;
   // "I" is someone else in the other speaker's turns.
   const isPersonal = (chat.hints.get(words)?.person ?? 3) < 3;
@@ -137,8 +137,9 @@ export function otherOccurrences(chat, marks, mark) {
   const found = [];
   for (const turn of chat.turns.filter((t) => !isPersonal || t.speaker === speaker)) {
     for (let first = turn.first; first + length <= turn.last; first++) {
+      if (chat.tokens[first].folded !== opening) continue;
       const span = { first, last: first + length };
-      if (fold(chat.tokens[first].text) !== opening || fold(textOf(chat, span)) !== words) continue;
+      if (foldedOf(chat, span) !== words) continue;
       const covers = (/** @type {Mark} */ m) => m.entity === mark.entity && overlaps(m, span);
       if (!marks.some((m) => sameSpan(m, span) || covers(m))) found.push(span);
     }

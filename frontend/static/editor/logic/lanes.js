@@ -6,15 +6,14 @@
  * @type {(marks: Mark[]) => Map<Mark, number>}
  */
 export function lanesOf(marks) {
-  /** @type {Set<number>[]} */
+  const length = marks.reduce((most, mark) => Math.max(most, mark.last + 1), 0);
+  /** @type {Uint8Array[]} For each lane, the tokens that are taken. */
   const occupied = [];
   const lanes = new Map();
   for (const mark of marks.toSorted((a, b) => a.last - a.first - (b.last - b.first))) {
-    const tokens = Array.from({ length: mark.last - mark.first + 1 }, (_, n) => mark.first + n);
     let lane = 0;
-    while (tokens.some((token) => occupied[lane]?.has(token))) lane++;
-    occupied[lane] ??= new Set();
-    for (const token of tokens) occupied[lane].add(token);
+    while (occupied[lane]?.subarray(mark.first, mark.last + 1).includes(1)) lane++;
+    (occupied[lane] ??= new Uint8Array(length)).fill(1, mark.first, mark.last + 1);
     lanes.set(mark, lane);
   }
   return lanes;

@@ -1,7 +1,7 @@
 // Commands that change the draft. Those that need a mark first make one on the selected words.
 
 import { rankCandidates } from "./candidates.js";
-import { fold, sameSpan, textOf } from "./chat.js";
+import { fold, foldedOf, sameSpan, textOf } from "./chat.js";
 import { PERSON, consistent, referentOf } from "./draft.js";
 import * as edits from "./edits.js";
 import { entitiesOf, freshLabel, labelFor, referentAt } from "./entities.js";
@@ -105,7 +105,7 @@ function setProperties(state, mark, changes) {
   const { chat, draft, onlyHere } = state;
   const entity = entitiesOf(chat, draft.marks).get(mark.entity);
   const wanted = consistent({ ...referentOf(mark), ...changes });
-  const isPronoun = chat.hints.get(fold(textOf(chat, mark)))?.kind === "pronoun";
+  const isPronoun = chat.hints.get(foldedOf(chat, mark))?.kind === "pronoun";
   const isBorrowed = entity?.speaks || (isPronoun && entity?.marks.length !== 1);
   const isOtherKind = wanted.type !== mark.type || !wanted.plural !== !mark.plural;
   // "You" that turns out to be several people is a new group, and not a change to the listener.

@@ -41,7 +41,7 @@ export function inspector(state, badges) {
 function welcome(state) {
   /** @type {(sample: string, text: string) => HTMLElement} */
   const legend = (sample, text) =>
-    h("li", {}, h("span", { class: `sample ${sample}`, "data-hue": 0, "aria-hidden": "true" }, "she"), text);
+    h("li", {}, h("span", { class: `pill opens closes ${sample}`, "data-hue": 0, "aria-hidden": "true" }, "she"), text);
   const hasSuggestions = state.draft.marks.some((mark) => mark.suggested);
   return h(
     "div",
@@ -148,7 +148,7 @@ const property = (label, kind, buttons) =>
 
 /** @type {(state: State, mark: Mark) => HTMLElement[]} */
 function properties(state, mark) {
-  /** @type {(id: string, text: string, pressed: boolean, argument?: string) => HTMLElement} */
+  /** @type {(id: string, text: string, pressed: boolean, argument?: unknown) => HTMLElement} */
   const option = (id, text, pressed, argument) =>
     button(state, id, text, { kind: "option", pressed, argument, showKey: false });
   const genders = [
@@ -166,8 +166,8 @@ function properties(state, mark) {
     ]),
     ...(mark.type === PERSON && !mark.plural ? [property("Gender", "options", genders)] : []),
     property("Change", "options", [
-      option("onlyHere", "all its marks", !state.onlyHere),
-      option("onlyHere", "this mark only", state.onlyHere),
+      option("onlyHere", "all its marks", !state.onlyHere, false),
+      option("onlyHere", "this mark only", state.onlyHere, true),
     ]),
   ];
 }

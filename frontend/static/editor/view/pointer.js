@@ -38,10 +38,10 @@ export class Pointer {
   paint() {
     const { state, transcript, mode } = this.board;
     if (mode !== "edit") return;
-    const bars = transcript.barsOf(activeMark(state)?.id);
-    [bars[0], bars.at(-1)].forEach((bar, side) => {
-      if (!bar) this.#handles[side].remove();
-      else if (this.#handles[side].parentElement !== bar) bar.append(this.#handles[side]);
+    const pieces = transcript.piecesOf(activeMark(state)?.id);
+    [pieces[0], pieces.at(-1)].forEach((piece, side) => {
+      if (!piece) this.#handles[side].remove();
+      else if (this.#handles[side].parentElement !== piece) piece.append(this.#handles[side]);
     });
   }
 
@@ -50,8 +50,8 @@ export class Pointer {
     if (this.#gesture || event?.pointerType === "touch" || event?.target === this.#remover) return;
     const mark = event ? this.#markAt(event) : undefined;
     this.board.light(mark);
-    const bar = this.board.mode === "edit" && this.board.transcript.barsOf(mark?.id).at(-1);
-    if (bar) bar.append(this.#remover);
+    const piece = this.board.mode === "edit" && this.board.transcript.piecesOf(mark?.id).at(-1);
+    if (piece) piece.append(this.#remover);
     else this.#remover.remove();
   }
 
@@ -132,8 +132,8 @@ export class Pointer {
     const { state, transcript } = this.board;
     const element = under(event);
     if (!element || !transcript.element.contains(element)) return undefined;
-    const bar = element.closest(".bar");
-    if (bar instanceof HTMLElement) return state.draft.marks.find((m) => m.id === Number(bar.dataset.mark));
+    const id = element.closest("[data-mark]")?.getAttribute("data-mark");
+    if (id) return state.draft.marks.find((mark) => mark.id === Number(id));
     const token = this.#tokenAt(event);
     return token === undefined ? undefined : marksOn(state, token)[0];
   }

@@ -1,19 +1,18 @@
 // The chat and its marks. Words are laid out once; a paint touches only what has changed.
 
 import { h } from "../../base/dom.js";
-import { isDoubtful } from "../logic/draft.js";
 import { describe, entitiesOf } from "../logic/entities.js";
 import { lanesOf } from "../logic/lanes.js";
 import { activeMark, openNotes, selectedSpan } from "../logic/state.js";
+import { draw, erase } from "./drawing.js";
 
 /**
  * @import {Badges} from "../logic/badges.js"
  * @import {Line, Span} from "../logic/chat.js"
  * @import {Mark} from "../logic/draft.js"
  * @import {Note, State} from "../logic/state.js"
+ * @import {Drawing, Look} from "./drawing.js"
  *
- * @typedef {{lane: number, hue: number, short: string, title: string, look: string}} Look
- * @typedef {{signature: string, bars: HTMLElement[]}} Drawing A bar on each word and space.
  * @typedef {{entity: string, members: string[]}} Chain
  */
 
@@ -26,8 +25,10 @@ export class Transcript {
   #lines = [];
   /** @type {Map<number, Drawing>} */
   #drawings = new Map();
-  /** @type {Map<HTMLElement, string>} */
-  #flags = new Map();
+  /** @type {Map<string, Set<HTMLElement>>} The elements that have each `is-…` class. */
+  #flagged = new Map();
+  /** @type {number[]} How many lanes each line has. */
+  #depths = [];
   /** @type {Mark[]} */
   #marks = [];
 
@@ -35,7 +36,7 @@ export class Transcript {
   constructor({ chat, notes }, badges) {
     this.chat = chat;
     const messages = chat.lines.map((line) => this.#message(line, badges, notes));
-    this.element = h("div", { class: "transcript" }, messages);
+    this.element = h("div", { class: chat.participants.length ? "transcript" : "transcript document" }, messages);
   }
 
   /** @param {Line} line @param {Badges} badges @param {Note[]} notes */
@@ -75,76 +76,58 @@ export class Transcript {
    */
   paint(state, badges, { chain, dragged }) {
     if (state.draft.marks !== this.#marks) this.#drawMarks(state.draft.marks, badges);
-    /** @type {Map<HTMLElement, string>} */
-    const flags = new Map();
-    /** @type {(elements: HTMLElement[] | undefined, name: string) => void} */
-    const flag = (elements = [], name) => {
-      for (const element of elements) flags.set(element, `${flags.get(element) ?? ""} ${name}`);
-    };
+    /** @type {Record<string, HTMLElement[]>} */
+    const flagged = { active: [], lit: [], member: [], selected: [], hint: [], warning: [], error: [], comment: [] };
     const active = activeMark(state);
     const lit = chain ?? active;
-    for (const mark of this.#marks) {
-      const bars = this.#drawings.get(mark.id)?.bars;
-      if (mark === active) flag(bars, "active");
-      if (mark.entity === lit?.entity) flag(bars, "lit");
-      else if (lit?.members.includes(mark.entity)) flag(bars, "member");
+    flagged.active = this.piecesOf(active?.id);
+    for (const { id, entity } of this.#marks) {
+      if (entity === lit?.entity) flagged.lit.push(...this.piecesOf(id));
+      else if (lit?.members.includes(entity)) flagged.member.push(...this.piecesOf(id));
     }
-    for (const { span, kind } of openNotes(state)) if (span) flag(this.#cells(span), kind);
+    for (const { span, kind } of openNotes(state)) if (span) flagged[kind].push(...this.#cells(span));
     const selected = dragged ?? selectedSpan(state);
-    this.element.classList.toggle("has-selection", selected !== null);
     const isWholeMark = !dragged && active?.first === selected?.first && active?.last === selected?.last;
-    if (selected && !isWholeMark) flag(this.#cells(selected), "selected");
+    if (selected && !isWholeMark) flagged.selected = this.#cells(selected);
+    this.element.classList.toggle("has-selection", selected !== null);
 
-    for (const element of this.#flags.keys()) if (!flags.has(element)) delete element.dataset.flags;
-    for (const [element, names] of flags) {
-      if (this.#flags.get(element) !== names) element.dataset.flags = names;
+    for (const [name, elements] of Object.entries(flagged)) {
+      const [before, now] = [this.#flagged.get(name), new Set(elements)];
+      for (const element of before ?? []) if (!now.has(element)) element.classList.remove(`is-${name}`);
+      for (const element of now) if (!before?.has(element)) element.classList.add(`is-${name}`);
+      this.#flagged.set(name, now);
     }
-    this.#flags = flags;
   }
 
   /** @param {Mark[]} marks @param {Badges} badges */
   #drawMarks(marks, badges) {
+    const { tokens } = this.chat;
     const entities = entitiesOf(this.chat, marks);
     const depths = this.#lines.map(() => 1);
-    const stale = this.#drawings;
-    this.#drawings = new Map();
+    const stale = new Map(this.#drawings);
+    /** @type {[Mark, Look][]} */
+    const changed = [];
     for (const [mark, lane] of lanesOf(marks)) {
-      const look = {
-        lane,
-        ...(badges.get(mark.entity) ?? { hue: 0, short: "" }),
-        title: `${entities.get(mark.entity)?.name}: ${describe(entities, mark)}`,
-        look: `${mark.suggested ? "suggested" : ""} ${isDoubtful(mark) ? "doubtful" : ""} ${mark.plural ? "group" : ""}`,
-      };
-      const signature = [mark.first, mark.last, mark.entity, ...Object.values(look)].join("\n");
-      const before = stale.get(mark.id);
-      if (before?.signature === signature) stale.delete(mark.id);
-      const drawing = before?.signature === signature ? before : { signature, bars: this.#draw(mark, look) };
-      this.#drawings.set(mark.id, drawing);
-      for (let line = this.chat.tokens[mark.first].line; line <= this.chat.tokens[mark.last].line; line++) {
+      const badge = badges.get(mark.entity);
+      const title = `${entities.get(mark.entity)?.name}: ${describe(entities, mark)}`;
+      const drawn = stale.get(mark.id);
+      const isSame = drawn?.mark === mark && drawn.lane === lane && drawn.badge === badge && drawn.title === title;
+      if (isSame) stale.delete(mark.id);
+      else changed.push([mark, { lane, badge, title }]);
+      for (let line = tokens[mark.first].line; line <= tokens[mark.last].line; line++) {
         depths[line] = Math.max(depths[line], lane + 1);
       }
     }
-    for (const { bars } of stale.values()) for (const bar of bars) bar.remove();
-    this.#lines.forEach((line, index) => {
-      const depth = String(depths[index]);
-      if (line.style.getPropertyValue("--lanes") !== depth) line.style.setProperty("--lanes", depth);
+    for (const [id, drawing] of stale) {
+      erase(drawing);
+      this.#drawings.delete(id);
+    }
+    for (const [mark, look] of changed) this.#drawings.set(mark.id, draw(mark, look, this.#cells(mark)));
+    depths.forEach((depth, line) => {
+      if (depth !== (this.#depths[line] ?? 1)) this.#lines[line].style.setProperty("--lanes", String(depth));
     });
+    this.#depths = depths;
     this.#marks = marks;
-  }
-
-  /** @param {Mark} mark @param {Look} look */
-  #draw(mark, { lane, hue, short, title, look }) {
-    const bars = this.#cells(mark).map((cell) => {
-      const kind = `bar ${lane ? "under" : "pill"} ${look}`;
-      const bar = h("span", { class: kind, "data-hue": hue, "data-mark": mark.id });
-      if (lane) bar.style.setProperty("--lane", String(lane));
-      return cell.appendChild(bar);
-    });
-    bars[0].classList.add("opens");
-    bars[bars.length - 1].classList.add("closes");
-    const tag = { role: "img", title, "data-short": short, "data-entity": mark.entity };
-    bars[0].append(h("span", { class: "tag", ...tag }));
-    return bars;
   }
 
   /** A span's words and the spaces between them. @param {Span} span */
@@ -158,8 +141,8 @@ export class Transcript {
   }
 
   /** @param {number | undefined} mark */
-  barsOf(mark) {
-    return this.#drawings.get(mark ?? -1)?.bars ?? [];
+  piecesOf(mark) {
+    return this.#drawings.get(mark ?? -1)?.pieces ?? [];
   }
 
   /** @param {number} token */

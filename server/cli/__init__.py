@@ -12,6 +12,7 @@ COMMANDS = {
     "export": "exporting",
     "backup": "backups",
     "restore": "backups",
+    "reset-password": "passwords",
     "convert": "convert",
     "check": "check",
     "stats": "stats",

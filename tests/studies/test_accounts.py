@@ -1,10 +1,12 @@
 from datetime import timedelta
 
 import pytest
+from click.testing import CliRunner
 from django.test import Client
 from django.utils import timezone
 
 from enref.errors import EnrefError
+from server.cli import main
 from studies.models import AccessLink, Invitation, Role, User
 from studies.services import accounts, members
 from studies.services.studies import create_study
@@ -137,3 +139,13 @@ def test_people_page_makes_no_more_queries_for_more_people(cast):
     for _ in range(3):
         cast.person(Role.WORKER)
     assert query_count(client, "/s/trip/people/") == before
+
+
+def test_locked_out_owner_gets_a_reset_link_on_the_command_line(db):
+    accounts.create_account("owner", PASSWORD, is_owner=True)
+
+    link = CliRunner().invoke(main, ["reset-password", "Owner"]).stdout.strip()
+    Client().post(link, account_form("", "another long password"))
+
+    assert sign_in("owner", "another long password").status_code == 302
+    assert "No account" in CliRunner().invoke(main, ["reset-password", "nobody"]).stderr

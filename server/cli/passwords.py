@@ -1,0 +1,22 @@
+import click
+
+
+@click.command("reset-password")
+@click.argument("username")
+def reset_password(username: str) -> None:
+    """Print a one-time link that resets an account's password."""
+    from server.startup import open_database
+
+    open_database()
+    from django.conf import settings
+    from django.urls import reverse
+
+    from enref.errors import EnrefError
+    from studies.selectors import accounts_with_passwords
+    from studies.services.accounts import issue_reset_link
+
+    account = accounts_with_passwords().filter(username__iexact=username).first()
+    if account is None:
+        raise EnrefError(f"No account with a password is named {username!r}.")
+    path = reverse("accounts:reset_password", args=[issue_reset_link(account)])
+    click.echo((settings.PUBLIC_URL or "http://127.0.0.1:8000") + path)

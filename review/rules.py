@@ -21,11 +21,11 @@ class Rule(NamedTuple):
 
 
 DEFAULT_RULES = (
-    Rule(measures.GOLD.key, evidence=4, pause=75, trust=90),
+    Rule(measures.GOLD.key, evidence=6, pause=75, trust=90),
     Rule(measures.LEFT_STANDING.key, evidence=15, pause=80, trust=50),
     # A careful worker disagrees with a careless one too, so by default this decides nothing.
     Rule(measures.AGREEMENT.key, evidence=10),
-    Rule(measures.SEND_BACKS.key, evidence=15, pause=75, trust=30),
+    Rule(measures.SEND_BACKS.key, evidence=12, pause=60, trust=30),
     Rule(measures.SECONDS.key, evidence=10),
     Rule(measures.CHAT_RATING.key, evidence=5, pause=2.5, trust=4),
     Rule(measures.FLAGS.key, evidence=5, pause=50),

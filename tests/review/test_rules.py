@@ -13,10 +13,10 @@ def ruling(**readings):
     ("readings", "standing"),
     [
         ({}, None),
-        ({"gold": (0, 3)}, None),
-        ({"gold": (74.9, 4)}, "paused"),
-        ({"gold": (75, 4)}, "normal"),
-        ({"gold": (90, 4)}, "trusted"),
+        ({"gold": (0, 5)}, None),
+        ({"gold": (74.9, 6)}, "paused"),
+        ({"gold": (75, 6)}, "normal"),
+        ({"gold": (90, 6)}, "trusted"),
         ({"gold": (95, 9), "left_standing": (100, 5)}, None),
         ({"gold": (95, 9), "left_standing": (100, 15)}, "paused"),
         ({"gold": (95, 9), "chat_rating": (1, 1)}, "trusted"),
@@ -31,8 +31,8 @@ def test_the_default_rules_wait_for_evidence(readings, standing):
 
 
 def test_a_ruling_says_why():
-    assert ruling(gold=(61.25, 5), chat_rating=(5, 9)).reason == (
-        "Gold score: 61.2% over 5 gold tasks, where the rule asks for at least 75%."
+    assert ruling(gold=(61.25, 7), chat_rating=(5, 9)).reason == (
+        "Gold score: 61.2% over 7 gold tasks, where the rule asks for at least 75%."
     )
 
 

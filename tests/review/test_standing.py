@@ -41,6 +41,11 @@ def standing_of(worker):
     return Member.objects.get(pk=worker.pk).standing
 
 
+@pytest.fixture(autouse=True)
+def _two_gold_tasks_are_enough(cast):
+    change_rules(cast.researcher, [Rule("gold", evidence=2, pause=75, trust=90)])
+
+
 def take_gold_tasks(cast, answer, count, suggested=None):
     set_annotation_options(cast.study, gold_percent=100)
     author = cast.person(Role.WORKER)
@@ -54,26 +59,26 @@ def take_gold_tasks(cast, answer, count, suggested=None):
 
 
 def test_a_pause_waits_for_evidence_says_why_and_keeps_pay(cast):
-    take_gold_tasks(cast, BLANK, 3)
+    take_gold_tasks(cast, BLANK, 1)
     assert standing_of(cast.worker) == "normal"
     take_gold_tasks(cast, BLANK, 1)
     worker = Member.objects.get(pk=cast.worker.pk)
-    assert worker.standing_reason.startswith("Gold score: 0% over 4 gold tasks")
-    assert worker.ledger.count() == 4
+    assert worker.standing_reason.startswith("Gold score: 0% over 2 gold tasks")
+    assert worker.ledger.count() == 2
     with pytest.raises(EnrefError, match="paused"):
         claim_task(worker)
 
 
 def test_good_work_earns_trust(cast):
-    take_gold_tasks(cast, ANNOTATED, 4)
+    take_gold_tasks(cast, ANNOTATED, 2)
     assert standing_of(cast.worker) == "trusted"
 
 
 def test_a_resumed_worker_is_judged_on_new_work_alone(cast):
-    take_gold_tasks(cast, BLANK, 4)
+    take_gold_tasks(cast, BLANK, 2)
     decide_standing(cast.researcher, cast.worker, Member.Standing.NORMAL, "They had a bad day.")
     take_gold_tasks(cast, BLANK, 1)
-    assert (standing_of(cast.worker), record_of(cast.worker)["gold"]) == ("normal", (0, 5))
+    assert (standing_of(cast.worker), record_of(cast.worker)["gold"]) == ("normal", (0, 3))
 
 
 def test_changed_rules_apply_at_once(cast):

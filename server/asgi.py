@@ -3,8 +3,10 @@
 from typing import Any, cast
 
 from a2wsgi import WSGIMiddleware
+from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 
+from server.proxy import as_sent_to
 from server.startup import setup_django
 
 # Django's own ASGI handler takes a thread and a connection for each request. A small pool with
@@ -29,4 +31,6 @@ _router = ProtocolTypeRouter(
 
 async def application(scope: Any, receive: Any, send: Any) -> None:
     use_running_loop()
+    if settings.PUBLIC_URL:
+        scope = as_sent_to(settings.PUBLIC_URL, scope)
     await _router(scope, receive, send)

@@ -46,7 +46,8 @@ def public_url() -> SplitResult | None:
             f"ENREF_PUBLIC_URL is {text!r}. It must be a scheme and a host with no path, "
             "such as https://enref.example.org."
         )
-    return url
+    # Browsers leave the usual port out of an origin, which must match exactly.
+    return url._replace(netloc=url.netloc.removesuffix(":443" if url.scheme == "https" else ":80"))
 
 
 def database(home: Path) -> dict[str, Any]:

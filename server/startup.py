@@ -15,6 +15,7 @@ from django.utils import timezone
 from filelock import FileLock
 
 from enref.errors import EnrefError
+from server.logs import brief
 
 _MIGRATION_LOCK_ID = 0x656E726566  # "enref"
 
@@ -46,8 +47,7 @@ def database_faults_named() -> Iterator[None]:
     try:
         yield
     except DatabaseError as error:
-        cause = str(error).strip().partition("\n")[0]
-        raise EnrefError(f"The database cannot be used: {cause}") from error
+        raise EnrefError(f"The database cannot be used: {brief(error)}") from error
 
 
 def _copy_embedded_database() -> None:

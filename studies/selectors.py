@@ -2,6 +2,7 @@
 
 from django.conf import settings
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
+from django.contrib.auth.models import AnonymousUser
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
@@ -39,6 +40,11 @@ def may_create_study(user: User) -> bool:
     return (
         user.is_owner or user.memberships.filter(is_researcher=True, study__is_demo=False).exists()
     )
+
+
+def may_upload(user: User | AnonymousUser) -> bool:
+    """Whether they are a researcher anywhere."""
+    return isinstance(user, User) and user.memberships.filter(is_researcher=True).exists()
 
 
 def live_invitations(study: Study) -> QuerySet[Invitation]:

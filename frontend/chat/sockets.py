@@ -94,7 +94,7 @@ class WorkerSocket(AsyncWebsocketConsumer):  # type: ignore[misc]
         except EnrefError as error:
             await self._reply({"id": request.id, "error": str(error)})
         except DatabaseError as error:
-            logger.warning("A chat request failed, so the browser will repeat it: %s", error)
+            logger.warning("A chat request failed, so the browser will repeat it", exc_info=error)
             await self.close(TRY_AGAIN_LATER)
 
     async def _reply(self, reply: object) -> None:

@@ -1,0 +1,16 @@
+FROM python:3.12-slim
+
+WORKDIR /src
+COPY requirements.txt .
+RUN pip install --no-cache-dir --requirement requirements.txt
+COPY . .
+RUN pip install --no-cache-dir --no-deps . \
+    && useradd --system --create-home --home-dir /data enref
+
+USER enref
+WORKDIR /data
+ENV ENREF_HOME=/data/enref
+VOLUME /data
+EXPOSE 8000
+ENTRYPOINT ["enref"]
+CMD ["serve", "--host", "0.0.0.0"]

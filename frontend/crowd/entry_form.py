@@ -6,7 +6,7 @@ from django.core.validators import URLValidator
 from django.http import QueryDict
 
 from frontend.forms import SettingsForm
-from studies.models import AdmissionSettings, EntrySettings, HandOff, Study
+from studies.models import AdmissionSettings, Ending, EntrySettings, HandOff, Study
 from studies.models.entry import ENDINGS_WITH_CODES
 
 
@@ -41,6 +41,8 @@ class EntryForm(SettingsForm):
                 field.initial = getattr(saved, part)
                 field.widget.attrs["aria-label"] = f"{ending.label}: {part.replace('_', ' ')}"
                 self.fields[f"{ending}_{part}"] = field
+        # Someone who is turned away has no visit, so there is nothing to pay.
+        self.fields[f"{Ending.TURNED_AWAY}_pays_base_reward"].disabled = True
 
     def endings(self) -> Iterator[tuple[Any, ...]]:
         """For the template: each ending's label and its three fields."""

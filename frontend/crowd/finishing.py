@@ -38,7 +38,7 @@ WORDING = {
 def finish(request: HttpRequest, member: Member) -> HttpResponse:
     """The code is read from the ended visit, so it is never shown before that is stored."""
     if request.method == "POST":
-        visits.finish_visit(member, supply_for(member))
+        visits.finish_visit(member, supply_for(member), early="early" in request.POST)
         return redirect("crowd:finish", member.study.slug)
     context: dict[str, object] = {
         "pay": PaySettings.of(member.study),

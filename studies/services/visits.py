@@ -7,6 +7,7 @@ from urllib.parse import quote
 from django.db import transaction
 from django.utils import timezone
 
+from enref.errors import EnrefError
 from studies.earnings import tasks_done, total
 from studies.locking import locked
 from studies.models import (
@@ -78,12 +79,17 @@ def ending_now(visit: Visit, supply: Supply) -> Ending:
 
 
 @transaction.atomic
-def finish_visit(member: Member, supply: Supply) -> Visit | None:
-    """End their visit and return it. Finishing again returns the same code and pays nothing."""
+def finish_visit(member: Member, supply: Supply, *, early: bool = False) -> Visit | None:
+    """End their visit and return it. Finishing again returns the same code and pays nothing.
+
+    Leaving while work waits can cost them the base reward, so they must have chosen it: `early`.
+    """
     member = locked(member)
     visit = member.latest_visit()
     if visit and not visit.ended_at:
         ending = ending_now(visit, supply)
+        if ending in (Ending.LEFT_EARLY, Ending.DECLINED) and not early:
+            raise EnrefError("New work has just come in. You can carry on, or stop early.")
         if ending == Ending.NO_WORK:
             record_work(member, Work.WAIT, f"no-work:{visit.pk}")
         _end(visit, ending)

@@ -76,7 +76,7 @@ def recruit(study, participant, *, consents=True, **link_options):
 
 
 def press_finish(member):
-    return member.client.post(page_of(member.study, "finish"), follow=True)
+    return member.client.post(page_of(member.study, "finish"), {"early": ""}, follow=True)
 
 
 def code_for(study, ending):

@@ -181,7 +181,7 @@ def test_another_platform_has_its_own_parameters_codes_and_links(cast, paid_stud
     )
     client = Client()
     begin(client, f"{entry_path(paid_study)}?who=A1&assignmentId=B2")
-    page = client.post(page_of(paid_study, "finish"), follow=True)
+    page = client.post(page_of(paid_study, "finish"), {"early": ""}, follow=True)
     assert 'href="https://crowd.example/done?c=NO%20THANKS&amp;p=A1&amp;a=B2"' in page.text
 
 

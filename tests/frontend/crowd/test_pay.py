@@ -97,6 +97,15 @@ def test_finish_is_pressed_twice(transactional_db, paid_study):
     assert ledger_of(member) == [("wait", "0.30"), ("top_up", "1.20")]
 
 
+def test_work_that_returns_does_not_turn_a_paid_way_out_into_an_unpaid_one(paid_study):
+    member, path = recruit(paid_study, "abc"), page_of(paid_study, "finish")
+    set_admission(paid_study, quota=0)
+    assert "Finish and get my code" in member.client.get(path).text
+    set_admission(paid_study, quota=5)
+    assert "New work has just come in" in member.client.post(path).text
+    assert member.latest_visit().ended_at is None
+
+
 def test_a_visit_keeps_the_terms_on_which_it_began(paid_study):
     member = recruit(paid_study, "abc")
     set_pay(paid_study, base_reward="9.00", tasks_per_visit=5)

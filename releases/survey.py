@@ -65,7 +65,9 @@ class Survey:
         unmatched = {item.id for item in self._read if item.digest not in known}
         clashing = [pk for pk, public_id, _ in stored if public_id in unmatched]
         for start in range(0, len(clashing), 500):
-            for *_, found in current_annotations(study.chats.filter(pk__in=clashing[start:][:500])):
+            for *_, found in current_annotations(
+                study.chats.filter(pk__in=clashing[start : start + 500])
+            ):
                 known.add(digest_of(found.replace(split=None))[:_DIGEST_LENGTH])
 
         self.new, renamings = [], []

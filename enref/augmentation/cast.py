@@ -71,7 +71,7 @@ class Cast:
 
     def in_label(self, label: str, entity: str, *, is_person: bool) -> list[Occurrence]:
         """The names in an entity's label, or in a participant's name."""
-        found = []
+        found: list[Occurrence] = []
         for match in LABEL_WORD.finditer(label):
             possessive = label[match.end() : match.end() + 2] in ("_s", "'s")
             if is_person or possessive or entity in self._called_after_people:

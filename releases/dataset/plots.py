@@ -2,6 +2,7 @@
 
 import warnings
 from pathlib import Path
+from typing import Any
 
 from enref.stats import Figure
 
@@ -14,7 +15,7 @@ def draw(figure: Figure, path: Path) -> None:
     import matplotlib.figure
     from matplotlib.ticker import MaxNLocator
 
-    style = {
+    style: dict[Any, Any] = {
         "svg.hashsalt": "enref",
         "svg.fonttype": "none",
         "text.parse_math": False,
@@ -31,7 +32,9 @@ def draw(figure: Figure, path: Path) -> None:
         canvas = matplotlib.figure.Figure(figsize=(7, 3.2))
         axes = canvas.add_axes((0.12, 0.28 if slanted else 0.17, 0.86, 0.62 if slanted else 0.73))
         axes.bar(range(len(labels)), [count for _, count in figure.bars], color=_BAR_COLOUR)
-        slant = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"} if slanted else {}
+        slant: dict[str, Any] = (
+            {"rotation": 45, "ha": "right", "rotation_mode": "anchor"} if slanted else {}
+        )
         axes.set_xticks(range(0, len(labels), step), labels[::step], **slant)
         axes.yaxis.set_major_locator(MaxNLocator(4, integer=True))
         axes.yaxis.set_major_formatter("{x:,.0f}")

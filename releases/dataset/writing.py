@@ -75,9 +75,8 @@ def write_release(
             for conversation in in_split(contents.spool, indices, split):
                 progress(next(done), total, "Auditing")
                 statistics.add(conversation)
-                has_sources |= any(
-                    x.source is not None for x in (conversation, *conversation.turns)
-                )
+                has_sources |= conversation.source is not None
+                has_sources |= any(turn.source is not None for turn in conversation.turns)
                 counts[split].conversations += 1
                 counts[split].turns += len(conversation.turns)
                 counts[split].references += conversation.reference_count

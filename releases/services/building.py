@@ -56,7 +56,8 @@ def take_snapshot(
     study: Study, name: str, options: Options, spool: Spool, progress: Progress
 ) -> Snapshot:
     chats = selectors.releasable_chats(study, options)
-    rows, total = [], chats.count()
+    rows: list[_Row] = []
+    total = chats.count()
     for chat, revision, text_key, found in selectors.current_annotations(chats):
         progress(len(rows), total, "Reading the conversations")
         item = Item(found.id, found.scenario, text_key, found.split, imported=bool(found.split))
@@ -90,7 +91,6 @@ def build(
     with stopwatch.step("data"):
         # Pinned first, so that erasing a chat meanwhile finds this release too.
         _pin(release, snapshot)
-    before = selectors.published(study).filter(name=release.name).first()
     contents = Contents(
         release.name,
         release.version,
@@ -100,7 +100,7 @@ def build(
         snapshot.spool,
         snapshot.placement,
         snapshot.pins,
-        before and Changes.between(before.version, selectors.pins_of(before), snapshot.pins),
+        _changes(release, snapshot.pins),
         selectors.name_pool(study, options.names),
     )
     with tempfile.TemporaryDirectory() as scratch:
@@ -122,12 +122,19 @@ def build(
     try:
         with transaction.atomic():
             confirm()
-            if not Release.objects.filter(pk=release.pk, state="building").update(**ready):
+            if not Release.objects.filter(pk=release.pk, state=Release.State.BUILDING).update(
+                **ready
+            ):
                 raise EnrefError(_CHANGED)
     except BaseException:
         release.archive.delete(save=False)
         raise
     release.refresh_from_db()
+
+
+def _changes(release: Release, pins: list[Pinned]) -> Changes | None:
+    before = selectors.published(release.study).filter(name=release.name).first()
+    return Changes.between(before.version, selectors.pins_of(before), pins) if before else None
 
 
 def _pin(release: Release, snapshot: Snapshot) -> None:

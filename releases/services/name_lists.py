@@ -1,6 +1,7 @@
 """Keeping a researcher's own names for augmentation."""
 
 import hashlib
+import io
 from typing import Any
 
 from django.core.files import File
@@ -19,7 +20,7 @@ def add_name_list(study: Study, file: "File[Any]") -> NameList:
     title = NOT_TEXT.sub("_", file.name or "names")[-255:]
     if file.size > MAX_NAME_LIST_BYTES:
         raise EnrefError(f"{title} is over the limit of {MAX_NAME_LIST_BYTES // 10**6} MB.")
-    pool = read_names(file.file, title)
+    pool = read_names(io.BytesIO(file.read()), title)
     female, male = "\n".join(pool.female), "\n".join(pool.male)
     return study.name_lists.get_or_create(
         sha256=hashlib.sha256(f"{female}\n\n{male}".encode()).hexdigest(),

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from functools import partial
-from typing import IO, Any, Literal, NamedTuple
+from typing import IO, Any, Literal, NamedTuple, cast
 
 import msgspec
 from django.core.exceptions import ValidationError
@@ -64,7 +64,9 @@ def export(
     with Spool() as spool:
         with stopwatch.step("data"):
             snapshot = take_snapshot(study, name, options, spool, progress)
-        same = study.releases.filter(name=name, state="ready", fingerprint=snapshot.fingerprint)
+        same = study.releases.filter(
+            name=name, state=Release.State.READY, fingerprint=snapshot.fingerprint
+        )
         for earlier in same.filter(version=version) if version else same.order_by("-pk"):
             if earlier.archive.storage.exists(earlier.archive.name):
                 return Exported(earlier, False, stopwatch)
@@ -128,7 +130,7 @@ def open_archive(release: Release) -> IO[bytes]:
     if release.state != Release.State.READY:
         raise EnrefError(f"{release} cannot be downloaded: it is {release.state}.")
     try:
-        return release.archive.storage.open(release.archive.name)
+        return cast(IO[bytes], release.archive.storage.open(release.archive.name))
     except FileNotFoundError:
         raise EnrefError(f"The archive of {release} is missing from the data folder.") from None
 

@@ -288,6 +288,11 @@ class Migration(migrations.Migration):
             model_name='consentversion',
             constraint=models.UniqueConstraint(fields=('study', 'number'), name='consent_numbers'),
         ),
+        migrations.AddField(
+            model_name='onboarding',
+            name='consent',
+            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='studies.consentversion'),
+        ),
         migrations.AddConstraint(
             model_name='member',
             constraint=models.UniqueConstraint(fields=('study', 'user'), name='one_member_per_account'),

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from django.template.defaultfilters import pluralize
 from django.urls import reverse
 
@@ -26,8 +28,9 @@ def offers(member: Member) -> list[Offer]:
     done = tasks_done(visit)
     status = f"{done} of {visit.tasks_wanted} task{pluralize(visit.tasks_wanted)} done · "
     status += _earned(member)
-    if visit.ended_at or done >= visit.tasks_wanted or not may_go_on(member, supply_for(member)):
-        return [_way_out(member, visit, status)]
+    is_over = bool(visit.ended_at) or done >= visit.tasks_wanted
+    if is_over or not may_go_on(member, supply_for(member)):
+        return [replace(_way_out(member, visit, status), explains_the_rest=is_over)]
     return [*_steps(member), _earnings(member, status, "See what you have earned, or stop early.")]
 
 
@@ -36,7 +39,17 @@ def _steps(member: Member) -> list[Offer]:
         return []
     url = reverse("crowd:go_on", args=[member.study.slug])
     description = "A few steps come before your next task."
-    return [Offer("Before you start", description, _STEPS[step], url, post=False, in_progress=True)]
+    return [
+        Offer(
+            "Before you start",
+            description,
+            _STEPS[step],
+            url,
+            post=False,
+            in_progress=True,
+            explains_the_rest=True,
+        )
+    ]
 
 
 def _earnings(

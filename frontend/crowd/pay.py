@@ -5,12 +5,11 @@ from decimal import Decimal
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
 from corpus.selectors import cost_per_accepted_chat
-from enref.tables import write_table
 from frontend.access import study_view
+from frontend.downloads import csv_download, table_download
 from frontend.requests import requested_page
 from studies import earnings, pay_report
 from studies.models import AdmissionSettings, Member, PaySettings, Role, Visit
@@ -22,7 +21,7 @@ def overview(request: HttpRequest, member: Member) -> HttpResponse:
     study = member.study
     pay, debts = PaySettings.of(study), earnings.debts(study)
     hourly = pay_report.hourly_by_person(study)
-    rows = [*pay_report.figures_by_work(study), *filter(None, [pay_report.visit_figures(study)])]
+    visit = pay_report.visit_figures(study)
     context = {
         "pay": pay,
         "spent": earnings.spent(study),
@@ -31,7 +30,8 @@ def overview(request: HttpRequest, member: Member) -> HttpResponse:
         "hourly": pay_report.median_of(hourly),
         "timed_people": len(hourly),
         "underpaid_people": sum(rate < pay.minimum_hourly for rate in hourly),
-        "rows": rows,
+        "visit": visit,
+        "rows": pay_report.figures_by_work(study) + ([visit] if visit else []),
         "owed": sum((debt.amount for debt in debts), Decimal(0)),
         "owed_to": len({debt.member_id for debt in debts}),
         "open_visits": Visit.objects.filter(member__study=study, ended_at=None).count(),
@@ -73,20 +73,14 @@ def payout(request: HttpRequest, member: Member, payout_id: int) -> HttpResponse
 @study_view(Role.RESEARCHER)
 def payout_file(request: HttpRequest, member: Member, payout_id: int) -> HttpResponse:
     found = get_object_or_404(member.study.payouts, pk=payout_id)
-    name = f"{member.study.slug}-list-{found.pk}{'-ALREADY-PAID' if found.paid_at else ''}.csv"
+    name = f"{member.study.slug}-list-{found.pk}{'-ALREADY-PAID' if found.paid_at else ''}"
     if found.is_bonus_list:
-        return _download(earnings.bonus_list(found).encode(), name)
-    return _download(write_table(["account", "amount"], earnings.payees(found)), name)
+        return csv_download(name, earnings.bonus_list(found).encode())
+    return table_download(name, ["account", "amount"], earnings.payees(found))
 
 
 @study_view(Role.RESEARCHER)
 def ledger_file(request: HttpRequest, member: Member) -> HttpResponse:
     columns = ["created_at", "member__pseudonym", "work", "key", "seconds", "amount"]
     rows = member.study.ledger.order_by("pk").values_list(*columns).iterator()
-    table = write_table(["time", "pseudonym", *columns[2:]], rows)
-    return _download(table, f"{member.study.slug}-ledger.csv")
-
-
-def _download(content: bytes, name: str) -> HttpResponse:
-    headers = {"Content-Disposition": content_disposition_header(True, name)}
-    return HttpResponse(content, content_type="text/csv; charset=utf-8", headers=headers)
+    return table_download(f"{member.study.slug}-ledger", ["time", "pseudonym", *columns[2:]], rows)

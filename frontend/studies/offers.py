@@ -31,9 +31,13 @@ class Offer:
     post: bool = True
     #: Begun work comes before all else.
     in_progress: bool = False
+    #: It is why nothing else can start, so the offers that could only repeat that are left out.
+    explains_the_rest: bool = False
 
 
 def offers_for(member: Member) -> list[Offer]:
     sources: list[Callable[[Member], list[Offer]]] = [import_string(name) for name in SOURCES]
     offers = [offer for source in sources for offer in source(member)]
+    if any(offer.explains_the_rest for offer in offers):
+        offers = [offer for offer in offers if offer.url]
     return sorted(offers, key=lambda offer: (not offer.in_progress, not offer.url))

@@ -5,7 +5,6 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 
 from studies.models.members import Member
-from studies.models.pay import Work
 from studies.models.study import Study, StudySettings
 
 MAX_TEXT_LENGTH = 50_000
@@ -85,9 +84,6 @@ class AdmissionSettings(StudySettings):
     )
     trusted_only = models.BooleanField("give tasks to trusted workers only", default=False)
 
-    def needs_qualification(self, work: Work) -> bool:
-        return work in self.qualification_for
-
 
 class Onboarding(models.Model):
     """How far someone has come with what precedes the work."""
@@ -98,6 +94,8 @@ class Onboarding(models.Model):
         FAILED = "failed"
 
     member = models.OneToOneField(Member, models.CASCADE, primary_key=True, related_name="+")
+    #: The last version that they agreed to. `Consent` is the record.
+    consent = models.ForeignKey(ConsentVersion, models.SET_NULL, null=True, related_name="+")
     read_instructions = models.BooleanField(default=False)
     did_tutorial = models.BooleanField(default=False)
     #: The score of each finished try at the qualification.

@@ -4,6 +4,8 @@ Every claim passes through it, so a rule that the study does not use costs no qu
 reads more as the corpus grows.
 """
 
+from functools import cached_property
+
 from enref.errors import EnrefError
 from studies.earnings import spent, tasks_done
 from studies.models import AdmissionSettings, Member, Onboarding, PaySettings, Study, Work
@@ -14,13 +16,13 @@ def obstacle(member: Member, work: Work) -> str | None:
     """Why this person cannot start such work now, as a sentence for them, or None."""
     if member.study.state != Study.State.OPEN:
         return f"This study is {member.study.state}, so it gives out no new tasks."
-    rules = AdmissionSettings.of(member.study)
+    applicant = Applicant(member)
     return (
-        exclusion(member, work, rules)
+        applicant.exclusion(work)
         or _visit_is_over(member)
-        or _step_to_take(member, work, rules)
-        or cap_reached(member, work, rules)
-        or _budget_reached(member, work, rules)
+        or _step_to_take(applicant, work)
+        or applicant.cap_reached(work)
+        or _budget_reached(member, work, applicant.rules)
     )
 
 
@@ -29,23 +31,52 @@ def admit(member: Member, work: Work) -> None:
         raise EnrefError(reason)
 
 
-def exclusion(member: Member, work: Work, rules: AdmissionSettings) -> str | None:
-    """What bars this person from such work until a researcher decides otherwise."""
-    if member.standing == Member.Standing.PAUSED:
-        return "Your work in this study is paused. What you have earned stays yours."
-    if member.is_researcher:
+class Applicant:
+    """One person against their study's rules, at one moment."""
+
+    def __init__(self, member: Member) -> None:
+        self.member, self.rules = member, AdmissionSettings.of(member.study)
+
+    @cached_property
+    def progress(self) -> Onboarding:
+        return Onboarding.of(self.member)
+
+    @property
+    def owes_consent(self) -> bool:
+        wanted = self.rules.consent_id
+        return wanted is not None and self._is_worker and self.progress.consent_id != wanted
+
+    @property
+    def owes_instructions(self) -> bool:
+        is_asked = bool(self.rules.instructions) and self._is_worker
+        return is_asked and not self.progress.read_instructions
+
+    def owes_qualification(self, work: Work) -> bool:
+        return self._must_qualify(work) and self.progress.result == Onboarding.Result.NONE
+
+    def exclusion(self, work: Work) -> str | None:
+        """What bars them from such work until a researcher decides otherwise."""
+        standing = self.member.standing
+        if standing == Member.Standing.PAUSED:
+            return "Your work in this study is paused. What you have earned stays yours."
+        needs_trust = self.rules.trusted_only and self._is_worker and work in WORKER_TASKS
+        if needs_trust and standing != Member.Standing.TRUSTED:
+            return "This study is open only to workers who have done good work for us before."
+        if self._must_qualify(work) and self.progress.result == Onboarding.Result.FAILED:
+            return "This needs the qualification, and you have used all your tries."
         return None
-    if rules.trusted_only and work in WORKER_TASKS and member.standing != Member.Standing.TRUSTED:
-        return "This study is open only to workers who have done good work for us before."
-    if rules.needs_qualification(work) and Onboarding.of(member).result == Onboarding.Result.FAILED:
-        return "This needs the qualification, and you have used all your tries."
-    return None
 
+    def cap_reached(self, work: Work) -> str | None:
+        if self.rules.cap and work in WORKER_TASKS and tasks_done(self.member) >= self.rules.cap:
+            return "You have done as many tasks as one person may do in this study. Thank you."
+        return None
 
-def cap_reached(member: Member, work: Work, rules: AdmissionSettings) -> str | None:
-    if rules.cap and work in WORKER_TASKS and tasks_done(member) >= rules.cap:
-        return "You have done as many tasks as one person may do in this study. Thank you."
-    return None
+    @property
+    def _is_worker(self) -> bool:
+        return self.member.is_worker and not self.member.is_researcher
+
+    def _must_qualify(self, work: Work) -> bool:
+        return work in self.rules.qualification_for and not self.member.is_researcher
 
 
 def budget_allows(study: Study, work: Work, rules: AdmissionSettings) -> bool:
@@ -55,30 +86,12 @@ def budget_allows(study: Study, work: Work, rules: AdmissionSettings) -> bool:
     return left > 0 and left >= PaySettings.of(study).rate_for(work)
 
 
-def owes_consent(member: Member, rules: AdmissionSettings) -> bool:
-    if rules.consent_id is None or not member.is_worker or member.is_researcher:
-        return False
-    return not member.consents.filter(version=rules.consent_id).exists()
-
-
-def owes_instructions(member: Member, rules: AdmissionSettings) -> bool:
-    if not rules.instructions or not member.is_worker or member.is_researcher:
-        return False
-    return not Onboarding.of(member).read_instructions
-
-
-def owes_qualification(member: Member, work: Work, rules: AdmissionSettings) -> bool:
-    if not rules.needs_qualification(work) or member.is_researcher:
-        return False
-    return Onboarding.of(member).result == Onboarding.Result.NONE
-
-
-def _step_to_take(member: Member, work: Work, rules: AdmissionSettings) -> str | None:
-    if owes_consent(member, rules):
+def _step_to_take(applicant: Applicant, work: Work) -> str | None:
+    if applicant.owes_consent:
         return "Read the consent form first."
-    if owes_instructions(member, rules):
+    if applicant.owes_instructions:
         return "Read the instructions first."
-    if owes_qualification(member, work, rules):
+    if applicant.owes_qualification(work):
         return "Take the qualification first."
     return None
 

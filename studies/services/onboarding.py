@@ -8,7 +8,7 @@ from django.db import transaction
 from enref.errors import EnrefError
 from studies.locking import locked
 from studies.models import AdmissionSettings, Consent, Member, Onboarding, Role, Study, Work
-from studies.services.admission import owes_consent, owes_instructions, owes_qualification
+from studies.services.admission import Applicant
 from studies.services.ledger import record_work
 
 #: The kinds of work that can require the qualification, and who does each.
@@ -28,14 +28,14 @@ class Step(StrEnum):
 
 
 def next_step(member: Member) -> Step | None:
-    rules = AdmissionSettings.of(member.study)
-    if owes_consent(member, rules):
+    applicant = Applicant(member)
+    if applicant.owes_consent:
         return Step.CONSENT
-    if owes_instructions(member, rules):
+    if applicant.owes_instructions:
         return Step.INSTRUCTIONS
     theirs = (work for work, role in ROLE_FOR.items() if member.can_act_as(role))
-    if any(owes_qualification(member, work, rules) for work in theirs):
-        return Step.QUALIFICATION if Onboarding.of(member).did_tutorial else Step.TUTORIAL
+    if any(applicant.owes_qualification(work) for work in theirs):
+        return Step.QUALIFICATION if applicant.progress.did_tutorial else Step.TUTORIAL
     return None
 
 
@@ -53,12 +53,14 @@ def publish_texts(study: Study, *, consent: str, instructions: str) -> None:
     rules.save()
 
 
+@transaction.atomic
 def give_consent(member: Member, number: int) -> None:
     """`number` is the version that they read."""
     current = AdmissionSettings.of(member.study).consent
     if current is None or current.number != number:
         raise EnrefError("The consent form has just changed. Please read the new one.")
     Consent.objects.bulk_create([Consent(member=member, version=current)], ignore_conflicts=True)
+    _update(member, consent=current)
 
 
 def finish_instructions(member: Member) -> None:

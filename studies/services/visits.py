@@ -22,7 +22,7 @@ from studies.models import (
     Work,
 )
 from studies.models.pay import WORKER_TASKS
-from studies.services.admission import budget_allows, cap_reached, exclusion, owes_consent
+from studies.services.admission import Applicant, budget_allows
 from studies.services.ledger import record_top_up, record_work
 
 ABANDONED_AFTER = timedelta(hours=24)
@@ -54,9 +54,9 @@ def on_offer(study: Study, supply: Supply) -> Supply:
 
 def may_go_on(member: Member, supply: Supply) -> bool:
     """Whether there is a task for them, now or once they have consented and qualified."""
-    rules = AdmissionSettings.of(member.study)
+    applicant = Applicant(member)
     return any(
-        not exclusion(member, work, rules) and not cap_reached(member, work, rules)
+        not applicant.exclusion(work) and not applicant.cap_reached(work)
         for work in on_offer(member.study, supply)
     )
 
@@ -64,10 +64,10 @@ def may_go_on(member: Member, supply: Supply) -> bool:
 def ending_now(visit: Visit, supply: Supply) -> Ending:
     """How the visit would end at this moment. The facts decide, never the browser."""
     member = visit.member
-    rules = AdmissionSettings.of(member.study)
-    if tasks_done(visit) >= visit.tasks_wanted or cap_reached(member, Work.CHAT, rules):
+    applicant = Applicant(member)
+    if tasks_done(visit) >= visit.tasks_wanted or applicant.cap_reached(Work.CHAT):
         return Ending.COMPLETED
-    barred = {work for work in WORKER_TASKS if exclusion(member, work, rules)}
+    barred = {work for work in WORKER_TASKS if applicant.exclusion(work)}
     offered = on_offer(member.study, supply)
     if barred >= (offered or set(WORKER_TASKS)):
         return Ending.SCREENED_OUT
@@ -75,7 +75,7 @@ def ending_now(visit: Visit, supply: Supply) -> Ending:
         return Ending.NO_PARTNER
     if not offered:
         return Ending.NO_WORK
-    return Ending.DECLINED if owes_consent(member, rules) else Ending.LEFT_EARLY
+    return Ending.DECLINED if applicant.owes_consent else Ending.LEFT_EARLY
 
 
 @transaction.atomic

@@ -227,6 +227,17 @@ def test_the_pay_page_gives_time_hourly_pay_and_cost(cast, paid_study):
     assert pay_summary(paid_study) == ("GBP", rates, 2, "8.00")
 
 
+def test_time_between_tasks_counts_toward_the_warning(cast, paid_study, pass_time):
+    member = recruit(paid_study, "abc")
+    work(member, "chat", "chat", seconds=60)
+    home = member.client.get(page_of(paid_study, "studies:home"))
+    assert [offer.title for offer in home.context["offers"]] == ["Get your completion code"]
+    pass_time(hours=2)
+    press_finish(member)
+    page = client_for(cast.researcher).get(page_of(paid_study, "pay"))
+    assert "a visit pays £0.85 an hour" in page.text
+
+
 def test_the_currency_is_fixed_once_money_is_earned(cast, paid_study):
     work(cast.worker, "chat")
     client, path = client_for(cast.researcher), page_of(paid_study, "studies:settings", "pay")

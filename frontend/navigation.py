@@ -17,7 +17,9 @@ class Tab(NamedTuple):
 
 TABS = [
     Tab("Home", "studies:home", None),
+    Tab("Dashboard", "insight:dashboard"),
     Tab("Scenarios", "scenarios:list", Role.AUTHOR),
+    Tab("Chats", "insight:chats"),
     Tab("Models", "models:overview"),
     Tab("Quality", "quality:workers"),
     Tab("People", "studies:people"),

@@ -13,6 +13,7 @@ in_a_study = [
     path("models/", include("frontend.models.urls")),
     path("", include("frontend.review.urls")),
     path("scenarios/", include("frontend.scenarios.urls")),
+    path("", include("frontend.insight.urls")),
 ]
 
 urlpatterns = [

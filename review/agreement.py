@@ -23,6 +23,7 @@ AGREEMENT_MEASURES = {
 KEPT_TALLIES = ("span", "properties", "members", "exact", *CONLL_PARTS)
 #: By how many of the two annotators saw suggestions.
 CONDITIONS = {2: "With suggestions", 0: "Without suggestions", 1: "Only one had suggestions"}
+RANDOM_SAMPLE = "The random sample"
 #: With fewer chats than this, a bootstrap interval looks surer than it is.
 MIN_CHATS_FOR_INTERVAL = 5
 
@@ -103,7 +104,7 @@ def rating_agreement(study: Study, *, with_intervals: bool = True) -> list[Agree
     sample = [ratings for ratings in every if ratings[0].is_sampled]
     figures = []
     for name, label, chats in (
-        ("alpha", "The random sample", sample),
+        ("alpha", RANDOM_SAMPLE, sample),
         ("alpha_all", "All chats rated twice", every),
     ):
         units = [[rating.score for rating in ratings] for ratings in chats]

@@ -38,6 +38,7 @@ INSTALLED_APPS = [
     "review",
     "mlassist",
     "releases",
+    "insight",
     "frontend",
     "axes",
     "django_htmx",

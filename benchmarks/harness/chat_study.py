@@ -1,14 +1,19 @@
 """A study of signed-in workers for chat clients. Import it once the database is open."""
 
+from datetime import timedelta
+
 from django.contrib.auth import BACKEND_SESSION_KEY, HASH_SESSION_KEY, SESSION_KEY
 from django.contrib.sessions.backends.db import SessionStore
 from django.db import transaction
+from django.utils import timezone
 
 from collector.models import ChatSettings, Room
 from collector.selectors import transcript
+from collector.services.rooms import take_seat
 from mlassist.models import CurrentModel
 from mlassist.services.choosing import use_model
 from scenarios.models import Character
+from scenarios.selectors import approved_scenarios
 from scenarios.services import ScenarioText, write_scenario
 from studies.models import Role, Study, User
 from studies.services.accounts import create_account
@@ -16,6 +21,7 @@ from studies.services.members import add_member
 from studies.services.studies import create_study
 
 CHATS_PER_SCENARIO = 10
+_LIMITS = {"min_turns": 2, "idle_minutes": 60}
 
 
 @transaction.atomic
@@ -23,7 +29,7 @@ def chat_study(slug: str, workers: int) -> tuple[Study, list[str]]:
     """The study, with a scenario for every pair, and each worker's session key."""
     study = create_study(slug)
     use_model(study, CurrentModel.BuiltIn.NONE)
-    ChatSettings.objects.create(study=study, min_turns=2, idle_minutes=60)
+    ChatSettings.objects.create(study=study, **_LIMITS)
     researcher = add_member(study, create_account(f"{slug}-researcher", None), Role.RESEARCHER)
     for number in range(workers // (2 * CHATS_PER_SCENARIO) + 1):
         roles = Character("Ines", "female"), Character("Omar", "male")
@@ -32,10 +38,29 @@ def chat_study(slug: str, workers: int) -> tuple[Study, list[str]]:
     users = [create_account(f"{slug}-worker-{number}", None) for number in range(workers)]
     for user in users:
         add_member(study, user, Role.WORKER)
-    return study, [_session_key(user) for user in users]
+    return study, [session_key(user) for user in users]
 
 
-def _session_key(user: User) -> str:
+@transaction.atomic
+def seat_in_pairs(study: Study) -> list[int]:
+    """Each worker's room, in the order of their sessions, with no time spent in the queue."""
+    versions = [scenario.version for scenario in approved_scenarios(study)]
+    workers = study.members.filter(is_worker=True).order_by("pk").values_list("pk", flat=True)
+    room_ids = []
+    for number, member_id in enumerate(workers):
+        if number % 2 == 0:
+            room = study.rooms.create(
+                scenario_version=versions[number // 2 % len(versions)],
+                state=Room.State.LIVE,
+                started_at=timezone.now(),
+                **_LIMITS,
+            )
+        take_seat(room, member_id, role=number % 2, waited=timedelta())
+        room_ids.append(room.pk)
+    return room_ids
+
+
+def session_key(user: User) -> str:
     session = SessionStore()
     session[SESSION_KEY] = str(user.pk)
     session[BACKEND_SESSION_KEY] = "django.contrib.auth.backends.ModelBackend"

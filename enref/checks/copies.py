@@ -17,25 +17,31 @@ SPLIT_LEAK = Check(
 class Copies:
     """Finds duplicates and leaks in one pass, keeping only each conversation's ID and digest."""
 
+    CHECKS = (DUPLICATE_TEXT.id, SPLIT_LEAK.id)
+
     def __init__(self) -> None:
         self._first_with_text: dict[str, str] = {}
         self._train_texts: dict[str, str] = {}
         self._train_scenarios: dict[str, str] = {}
         self._held_out: list[tuple[str, str, str]] = []
 
-    def add(self, conversation: Conversation) -> Iterator[Finding]:
+    def add(self, conversation: Conversation) -> list[Finding]:
         """Take in a conversation, and report it if its text came before."""
         key = text_key(conversation)
-        if conversation.split == "train":
-            self._train_texts.setdefault(key, conversation.id)
-            self._train_scenarios.setdefault(conversation.scenario, conversation.id)
-        elif conversation.split:
-            self._held_out.append((conversation.id, key, conversation.scenario))
+        return self.add_known(conversation.id, key, conversation.scenario, conversation.split)
+
+    def add_known(self, id: str, key: str, scenario: str, split: str | None) -> list[Finding]:
+        """As `add`, for a conversation whose `text_key` is known."""
+        if split == "train":
+            self._train_texts.setdefault(key, id)
+            self._train_scenarios.setdefault(scenario, id)
+        elif split:
+            self._held_out.append((id, key, scenario))
         if key in self._first_with_text:
             fault = Fault(f"It has the same text as {self._first_with_text[key]}.")
-            yield DUPLICATE_TEXT.finding(conversation.id, fault)
-        else:
-            self._first_with_text[key] = conversation.id
+            return [DUPLICATE_TEXT.finding(id, fault)]
+        self._first_with_text[key] = id
+        return []
 
     def leaks(self) -> Iterator[Finding]:
         """To be asked last, since train may come after eval."""

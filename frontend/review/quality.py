@@ -1,6 +1,6 @@
 """What a researcher sees of quality, and decides about it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -10,8 +10,8 @@ from django.views.decorators.http import require_POST
 
 from annotation.selectors import current_revision
 from corpus.selectors import chats_of
-from enref.tables import write_table
 from frontend.access import study_view
+from frontend.downloads import table_download
 from frontend.forms import posted, refusals_on
 from frontend.requests import requested_page, searched
 from frontend.review import notes
@@ -39,7 +39,7 @@ def workers(request: HttpRequest, member: Member) -> HttpResponse:
     if chosen in Member.Standing:
         people = people.filter(standing=chosen)
     if "csv" in request.GET:
-        return _workers_csv(list(people))
+        return _workers_table(list(people))
     page = requested_page(request, people)
     records = worker_records(page)
     context = {
@@ -54,7 +54,7 @@ def workers(request: HttpRequest, member: Member) -> HttpResponse:
     return render(request, "review/workers.html", context)
 
 
-def _workers_csv(people: Sequence[Member]) -> HttpResponse:
+def _workers_table(people: Sequence[Member]) -> HttpResponse:
     records = worker_records(people)
     rows = []
     for person in people:
@@ -63,7 +63,7 @@ def _workers_csv(people: Sequence[Member]) -> HttpResponse:
             row += [round(reading.value, 2), reading.pieces] if reading else [None, 0]
         rows.append(row)
     figures = [name for key in MEASURES for name in (key, f"{key}_evidence")]
-    return _csv("workers", ["worker", "standing", "reason", *figures], rows)
+    return table_download("workers", ["worker", "standing", "reason", *figures], rows)
 
 
 @study_view(Role.RESEARCHER)
@@ -111,7 +111,7 @@ def reviewers(request: HttpRequest, member: Member) -> HttpResponse:
     records = reviewer_records(member.study)
     if "csv" in request.GET:
         rows = [[record.reviewer.pseudonym, *record[1:]] for record in records]
-        return _csv("reviewers", ReviewerRecord._fields, rows)
+        return table_download("reviewers", ReviewerRecord._fields, rows)
     return render(request, "review/reviewers.html", {"records": records})
 
 
@@ -124,7 +124,9 @@ def agreement(request: HttpRequest, member: Member) -> HttpResponse:
             [label, f.measure, f.value, *(f.interval or (None, None)), f.compared, f.unit]
             for label, f in figures + [(f.label, f) for f in ratings]
         ]
-        return _csv("agreement", ["chats", "measure", "value", "low", "high", "count", "of"], rows)
+        return table_download(
+            "agreement", ["chats", "measure", "value", "low", "high", "count", "of"], rows
+        )
     context = {"conditions": conditions, "ratings": ratings, "min_chats": MIN_CHATS_FOR_INTERVAL}
     return render(request, "review/agreement.html", context)
 
@@ -158,8 +160,3 @@ def decide(request: HttpRequest, member: Member, chat_id: int) -> HttpResponse:
     context = notes.chat_context(chat, conversation, shown)
     history = chat.history.select_related("actor__user").order_by("pk")
     return render(request, "review/decide.html", {**context, "form": form, "history": history})
-
-
-def _csv(name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> HttpResponse:
-    headers = {"Content-Disposition": f'attachment; filename="{name}.csv"'}
-    return HttpResponse(write_table(header, rows), "text/csv; charset=utf-8", headers=headers)

@@ -4,6 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from frontend.access import study_view
+from frontend.downloads import csv_download
 from frontend.forms import posted, refusals_on
 from scenarios.spreadsheet import export_scenarios, import_scenarios
 from studies.models import Member, Role
@@ -34,9 +35,4 @@ def upload(request: HttpRequest, member: Member) -> HttpResponse:
 
 @study_view(Role.RESEARCHER)
 def download(request: HttpRequest, member: Member) -> HttpResponse:
-    disposition = f'attachment; filename="{member.study.slug}-scenarios.csv"'
-    return HttpResponse(
-        export_scenarios(member.study),
-        content_type="text/csv; charset=utf-8",
-        headers={"Content-Disposition": disposition},
-    )
+    return csv_download(f"{member.study.slug}-scenarios", export_scenarios(member.study))

@@ -23,6 +23,7 @@ APPS = (
     "review",
     "mlassist",
     "releases",
+    "insight",
     "sessions",
 )
 

@@ -1,0 +1,1 @@
+"""The dashboard, the corpus browser, a conversation's page and the audit."""

@@ -1,0 +1,35 @@
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from annotation.notes import Comment
+from corpus.selectors import chats_of
+from frontend.access import study_view
+from frontend.review import notes
+from insight.findings import audited
+from review.wording import changes
+from studies.models import Member, Role
+
+
+@study_view(Role.RESEARCHER)
+def conversation(request: HttpRequest, member: Member, chat_id: int) -> HttpResponse:
+    """A chat with its whole history. `?revision=` shows what that one changed."""
+    get_object_or_404(chats_of(member.study).only("pk", "study"), pk=chat_id)
+    [(chat, shown, findings)] = audited(member.study, [chat_id])
+    remarks = notes.remarks("Check", [Comment(f.message, f.turn, f.start, f.end) for f in findings])
+    revisions = list(chat.revisions.select_related("author__user").order_by("pk"))
+    chosen = None
+    if wanted := request.GET.get("revision"):
+        place = next((n for n, r in enumerate(revisions) if str(r.pk) == wanted), None)
+        if place is None:
+            raise Http404
+        chosen, shown = revisions[place], revisions[place].document
+        before = revisions[place - 1].document if place else shown
+        remarks = notes.remarks("Changed", changes(before, shown))
+    context = {
+        "revisions": revisions,
+        "chosen": chosen,
+        "people": chat.involvements.select_related("member__user").order_by("pk"),
+        "history": chat.history.select_related("actor__user").order_by("pk"),
+    }
+    context |= notes.chat_context(chat, shown, remarks)
+    return render(request, "insight/conversation.html", context)

@@ -1,0 +1,85 @@
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+
+from corpus.models import Status
+from enref.checks import CHECKS
+from enref.errors import EnrefError
+from insight.browsing import Search
+from review.rubric import RUBRIC
+from studies.models import Member, Study
+from studies.selectors import people_of
+
+_ANY = [("", "Any")]
+
+
+class RangeField(forms.RegexField):
+    """A bar's label: one number, or two with a dash between."""
+
+    widget = forms.HiddenInput
+
+    def __init__(self, *, label: str, widest: int) -> None:
+        super().__init__(r"^\d{1,6}([-–]\d{1,6})?$", label=label, required=False)
+        self.widest = widest
+
+    def clean(self, value: Any) -> range | None:
+        ends = [int(end) for end in super().clean(value).replace("–", "-").split("-") if end]
+        if ends and not 0 <= ends[-1] - ends[0] < self.widest:
+            raise forms.ValidationError("That range is backwards or too wide.")
+        return range(ends[0], ends[-1] + 1) if ends else None
+
+
+class PersonField(forms.ModelChoiceField):
+    def label_from_instance(self, obj: Member) -> str:
+        return obj.name
+
+
+def _hidden(field: type[forms.Field], label: str) -> forms.Field:
+    return field(label=label, required=False, widget=forms.HiddenInput)
+
+
+class SearchForm(forms.Form):
+    """The hidden fields are set by links from the dashboard."""
+
+    q = forms.CharField(label="Words or ID", max_length=200, required=False)
+    stage = forms.ChoiceField(
+        choices=_ANY + [(s, s.label) for s in Status if s != Status.STAGED], required=False
+    )
+    worker = PersonField(Member.objects.none(), label="Person", empty_label="Any", required=False)
+    scenario = forms.CharField(max_length=255, required=False)
+    score = forms.TypedChoiceField(
+        label="Given a rating of",
+        choices=_ANY + [(score, score) for score in sorted(RUBRIC)],
+        coerce=int,
+        empty_value=None,
+        required=False,
+    )
+    finding = forms.ChoiceField(choices=_ANY + [(c, c) for c in sorted(CHECKS)], required=False)
+    topic = _hidden(forms.CharField, "Topic")
+    marked = _hidden(forms.CharField, "Marked words")
+    turns = RangeField(label="Turns", widest=10**6)
+    references = RangeField(label="References in a turn", widest=500)
+    written = _hidden(forms.DateField, "Written on")
+    annotated = _hidden(forms.DateField, "Annotated on")
+    accepted = _hidden(forms.DateField, "Accepted on")
+    had_suggestions = _hidden(forms.NullBooleanField, "Annotated with suggestions")
+    compared = _hidden(forms.CharField, "Compared")
+
+    def __init__(self, study: Study, data: QueryDict) -> None:
+        super().__init__(data)
+        person = self.fields["worker"]
+        assert isinstance(person, PersonField)
+        person.queryset = people_of(study)
+
+    def search(self) -> Search:
+        if not self.is_valid():
+            name, errors = next(iter(self.errors.items()))
+            raise EnrefError(f"The filter “{self[name].label}” cannot be used. {errors[0]}")
+        return Search(**self.cleaned_data)
+
+
+def chosen_chats(data: QueryDict) -> list[int]:
+    """The IDs of the ticked chats."""
+    ticked = (value for value in data.getlist("chat") if value.isdecimal() and len(value) < 19)
+    return list(dict.fromkeys(map(int, ticked)))

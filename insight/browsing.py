@@ -1,0 +1,103 @@
+"""Finding chats. Each number on the dashboard is one of these searches."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time
+
+from django.db.models import Count, Model, Q, QuerySet
+
+from annotation.models import Revision
+from corpus.models import Chat, Involvement, Part, Status
+from corpus.selectors import chats_of
+from insight.models import Hit
+from insight.overview import timed_annotations
+from review.agreement import CONDITIONS, RANDOM_SAMPLE
+from review.models import Comparison, Review
+from scenarios.selectors import approved_scenarios
+from studies.models import Member, Study
+
+
+@dataclass(frozen=True, kw_only=True)
+class Search:
+    """A field that is empty or None does not narrow it."""
+
+    q: str = ""
+    stage: str = ""
+    worker: Member | None = None
+    scenario: str = ""
+    score: int | None = None
+    finding: str = ""
+    topic: str = ""
+    #: The words of a reference.
+    marked: str = ""
+    turns: range | None = None
+    #: The number of references in any one turn.
+    references: range | None = None
+    written: date | None = None
+    annotated: date | None = None
+    accepted: date | None = None
+    had_suggestions: bool | None = None
+    #: The label of an agreement figure.
+    compared: str = ""
+
+
+def matching_ids(study: Study, search: Search) -> list[int]:
+    """Newest first. Reading the IDs once is cheaper than a count and then a page."""
+    chats = chats_of(study).filter(_by_columns(search))
+    for related in _related_rows(study, search):
+        chats = chats.filter(pk__in=related.values("chat"))
+    if search.topic:
+        scenarios = [s.pk for s in approved_scenarios(study) if search.topic in s.version.topics]
+        chats = chats.filter(scenario_version__scenario__in=scenarios)
+    return sorted(chats.values_list("pk", flat=True), reverse=True)
+
+
+def _by_columns(search: Search) -> Q:
+    exact = {"status": search.stage, "scenario_key": search.scenario}
+    found = Q(**{column: value for column, value in exact.items() if value})
+    if search.q:
+        found &= Q(search_text__contains=search.q.casefold()) | Q(public_id__contains=search.q)
+    if search.marked:
+        found &= Q(reading__spans__contains=f"\n{search.marked.lower()}\n")
+    if search.turns:
+        found &= Q(turn_count__range=(search.turns[0], search.turns[-1]))
+    if search.references:
+        counts = [("reading__references_per_turn__contains", f",{n},") for n in search.references]
+        found &= Q(*counts, _connector=Q.OR)
+    if search.written:
+        found &= Q(created_at__range=whole_day(search.written)) & ~Q(origin=Chat.Origin.IMPORTED)
+    if search.accepted:
+        found &= Q(status_since__range=whole_day(search.accepted), status=Status.ACCEPTED)
+    if search.finding and not search.stage:
+        found &= ~Q(status=Status.REMOVED)
+    return found
+
+
+def _related_rows(study: Study, search: Search) -> Iterator[QuerySet[Model]]:
+    if search.worker:
+        yield Involvement.objects.filter(member=search.worker).exclude(part=Part.SKIPPED)
+    if search.score:
+        yield Review.objects.filter(score=search.score)
+    if search.finding:
+        yield Hit.objects.filter(study=study, check_id=search.finding)
+    if search.annotated:
+        day = whole_day(search.annotated)
+        yield Revision.objects.filter(source=Revision.Source.ANNOTATION, created_at__range=day)
+    if search.had_suggestions is not None:
+        yield timed_annotations(study, had_suggestions=search.had_suggestions)
+    if search.compared:
+        yield _compared(search.compared)
+
+
+def _compared(label: str) -> QuerySet[Model]:
+    for helped, condition in CONDITIONS.items():
+        if label == condition:
+            return Comparison.objects.filter(helped=helped)
+    scored = Review.objects.filter(score__isnull=False)
+    twice = scored.values("chat").annotate(ratings=Count("pk")).filter(ratings__gt=1)
+    rated_twice = scored.filter(chat__in=twice.values("chat"))
+    return rated_twice.filter(is_sampled=True) if label == RANDOM_SAMPLE else rated_twice
+
+
+def whole_day(day: date) -> tuple[datetime, datetime]:
+    return datetime.combine(day, time.min, UTC), datetime.combine(day, time.max, UTC)

@@ -1,0 +1,79 @@
+"""Where a study's chats are waiting, and what would move them on."""
+
+from datetime import datetime, timedelta
+from typing import Literal, NamedTuple
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from collector.selectors import playable_scenarios, quota_is_full
+from corpus.models import Status, Task, TaskKind
+from corpus.workflow import AWAITED_TASK, TASK_RULES
+from review.selectors import escalated_chats
+from scenarios.models import Scenario
+from studies.models import AdmissionSettings, Member, Role, Study, Work
+from studies.services.admission import budget_allows
+
+#: A task that people could take counts as stuck once it has waited this long.
+STUCK_AFTER = timedelta(hours=24)
+
+Remedy = Literal["open", "budget", "scenarios", "people", "decide"]
+
+
+class Holdup(NamedTuple):
+    text: str
+    remedy: Remedy
+    #: None where it is not about the chats at one stage.
+    status: Status | None = None
+    since: datetime | None = None
+
+
+def holdups(study: Study, by_status: dict[Status, int]) -> list[Holdup]:
+    """What stops everything first, then the stages with the most chats."""
+    rules = AdmissionSettings.of(study)
+    found = []
+    if study.state != Study.State.OPEN:
+        found.append(Holdup(f"The study is {study.state}, so nobody gets new tasks.", "open"))
+    elif not all(budget_allows(study, work, rules) for work in (Work.CHAT, Work.ANNOTATION)):
+        found.append(Holdup("The budget is spent, so workers get no new tasks.", "budget"))
+    for status in sorted(AWAITED_TASK, key=lambda status: -by_status[status]):
+        if by_status[status] and (holdup := _in_queue(study, status, rules)):
+            found.append(holdup)
+    if by_status[Status.ESCALATED]:
+        since = escalated_chats(study).values_list("status_since", flat=True).first()
+        found.append(Holdup("Only a researcher can move these.", "decide", Status.ESCALATED, since))
+    if study.scenarios.exists() and not (
+        playable_scenarios(study).exists() or quota_is_full(study)
+    ):
+        pending = study.scenarios.filter(status=Scenario.Status.PENDING).exists()
+        cure = "Approve those that wait." if pending else "Write more, or raise their chats wanted."
+        found.append(Holdup(f"No scenario wants another chat. {cure}", "scenarios"))
+    return found
+
+
+def _in_queue(study: Study, status: Status, rules: AdmissionSettings) -> Holdup | None:
+    """Judged by the stage's oldest task."""
+    kinds = [AWAITED_TASK[status], *([TaskKind.VERIFY] if status == Status.REVIEWING else [])]
+    waiting = study.tasks.filter(state=Task.State.OPEN).exclude(chat__status=Status.GOLD)
+    firsts = filter(None, (waiting.filter(kind=kind).order_by("pk").first() for kind in kinds))
+    if (oldest := min(firsts, key=lambda task: task.pk, default=None)) is None:
+        return None
+    rule = TASK_RULES[TaskKind(oldest.kind)]
+    able = _in_role(study, rule.role, rules).exclude(
+        pk__in=oldest.chat.involvements.filter(part__in=rule.barred_by).values("member")
+    )
+    if not able.exists():
+        you = ", or review them yourself" if rule.role == Role.REVIEWER else ""
+        text = f"No {rule.role} may take the oldest of these. Invite another{you}."
+    elif timezone.now() - oldest.created_at > STUCK_AFTER:
+        text = f"These are not being taken. Remind the {rule.role}s, or invite more."
+    else:
+        return None
+    return Holdup(text, "people", status, oldest.created_at)
+
+
+def _in_role(study: Study, role: Role, rules: AdmissionSettings) -> QuerySet[Member]:
+    people = study.members.filter(user__isnull=False, **{f"is_{role}": True})
+    if role == Role.WORKER and rules.trusted_only:
+        return people.filter(standing=Member.Standing.TRUSTED)
+    return people.exclude(standing=Member.Standing.PAUSED)

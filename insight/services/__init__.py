@@ -1,0 +1,1 @@
+"""Keeping the audit up to date, and acting on many chats at once."""

@@ -1,0 +1,16 @@
+from insight.services import bulk, snapshots
+from studies.background import job, sweep
+from studies.services.job_runner import JobRun
+
+sweep(every=600)(snapshots.count_changed_studies)
+
+
+@job(snapshots.JOB)
+def count(run: JobRun) -> None:
+    snapshots.take_snapshot(run.study, run.progress)
+
+
+@job(bulk.JOB)
+def decide(run: JobRun) -> int:
+    assert run.job.started_by is not None
+    return bulk.apply_queued(run.job.started_by, run.arguments, run.progress)

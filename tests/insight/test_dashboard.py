@@ -1,0 +1,102 @@
+import html
+import re
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from annotation.models import Revision
+from corpus.models import Status, Task
+from corpus.selectors import count_by_status
+from insight.holdups import holdups
+from insight.services import snapshots
+from server.demo.study import ensure_demo
+from studies.models import Role, Study
+from tests.support.cast import client_for
+from tests.support.live import run_queued_jobs
+from tests.support.queries import query_count
+
+DASHBOARD = "/s/trip/dashboard/"
+
+
+def advice(study):
+    return [(holdup.status, holdup.text) for holdup in holdups(study, count_by_status(study))]
+
+
+def test_every_number_leads_to_its_chats(db, settings):
+    settings.DEMO = True
+    ensure_demo()
+    Revision.objects.update(seconds=40)
+    client = client_for(Study.objects.get().members.get(is_researcher=True))
+    page = client.get("/s/demo/dashboard/")
+    shown, overview = page.context, page.context["overview"]
+
+    def found(query):
+        return (
+            client.get(f"/s/demo/chats/?{query.partition('?')[2]}").context["page"].paginator.count
+        )
+
+    expected = {f"?stage={status}": count for status, count in shown["stages"].items()}
+    expected |= {f"?stage=accepted&topic={t.name}": t.accepted for t in overview.topics}
+    expected |= {f"?compared={accord.label}": accord.chats for accord in overview.agreement}
+    expected |= {f"?finding={check}": chats for check, (_, chats) in overview.hits.items()}
+    charts = {figure.name: bars for figure, bars in shown["figures"]}
+    today = [bars[-1] for _, bars in shown["throughput"]]
+    expected |= {bar.url: bar.value for bar in [*shown["scores"], *charts["turns"], *today]}
+    assert {query: found(query) for query in expected} == expected
+    for bar in [*charts["spans"][:3], *charts["references"]]:
+        assert bool(bar.value) <= found(bar.url) <= bar.value
+    assert found("?had_suggestions=False") > 0 == found("?had_suggestions=True")
+
+    tables = set(re.findall(r'href="([^"]+\.csv)"', page.text))
+    assert len(tables) == 8
+    for table in tables:
+        assert len(client.get(html.unescape(table)).text.splitlines()) > 1
+
+
+def test_queue_that_nobody_may_take_says_what_would_clear_it(cast):
+    cast.annotated_chat(by=cast.reviewer)
+    assert advice(cast.study) == [
+        (
+            Status.REVIEWING,
+            "No reviewer may take the oldest of these. Invite another, or review them yourself.",
+        )
+    ]
+
+    cast.person(Role.REVIEWER)
+    assert advice(cast.study) == []
+
+    Task.objects.update(created_at=timezone.now() - timedelta(days=2))
+    assert "not being taken" in advice(cast.study)[0][1]
+
+
+def test_study_that_has_run_out_of_scenarios_says_so(cast):
+    cast.chat(scenario_version=cast.scenario(chats_wanted=1).version)
+    assert "No scenario wants another chat" in client_for(cast.researcher).get(DASHBOARD).text
+
+
+def test_large_study_is_counted_on_the_worker_and_again_only_after_a_change(cast, monkeypatch):
+    monkeypatch.setattr(snapshots, "COUNTED_AT_ONCE", 0)
+    monkeypatch.setattr(snapshots, "RESTS_FOR", timedelta(0))
+    cast.annotated_chat(status=Status.ACCEPTED)
+    client = client_for(cast.researcher)
+    assert "Waiting for the background worker" in client.get(DASHBOARD).text
+
+    run_queued_jobs()
+    page = client.get(DASHBOARD)
+    assert (page.context["job"], page.context["overview"].figures[0].bars[0]) == (None, ("her", 2))
+
+    cast.chat()
+    assert client.get(DASHBOARD).context["job"].is_active
+
+
+@pytest.mark.parametrize("path", ["dashboard/", "chats/", "chats/audit/checks/duplicate-text/"])
+def test_query_count_does_not_grow_with_rows(cast, path):
+    client, counts = client_for(cast.researcher), []
+    for chats in (2, 5):
+        for _ in range(chats):
+            cast.annotated_chat(status=Status.ACCEPTED, scenario_version=cast.scenario().version)
+            cast.annotated_chat(by=cast.person(Role.WORKER))
+        client.get(DASHBOARD)
+        counts.append(query_count(client, f"/s/trip/{path}"))
+    assert counts[0] == counts[1]

@@ -5,6 +5,7 @@ import resource
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from itertools import cycle
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -37,7 +38,10 @@ Pair = tuple[ChatClient, ChatClient]
 def benchmark(
     quick: bool, data: Path, workers: int | None, rounds: int | None, two_processes: bool
 ) -> dict[str, Any]:
-    """Workers pair up and chat over real sockets, and a tenth of them drop and reconnect."""
+    """Workers pair up and chat over real sockets, and a tenth of them drop and reconnect.
+
+    A quick run starts with the workers in their rooms, and leaves the chats unfinished.
+    """
     workers = (workers or (400 if quick else 1000)) // 2 * 2
     rounds = rounds or (2 if quick else 12)
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
@@ -48,12 +52,17 @@ def benchmark(
         os.environ["REDIS_URL"] = os.environ["REDIS_URL"] if two_processes else ""
         os.environ["ENREF_PUBLIC_URL"] = ""
         open_database()
-        from benchmarks.harness.chat_study import chat_study, stored_texts
+        from benchmarks.harness.chat_study import chat_study, seat_in_pairs, stored_texts
 
-        _, sessions = chat_study(SLUG, workers)
+        study, sessions = chat_study(SLUG, workers)
+        rooms = seat_in_pairs(study) if quick else [0] * workers
         starts = [("--only", "web")] * 2 if two_processes else [()]
         servers = [stack.enter_context(running_server(*start, environment={})) for start in starts]
-        pairs, load = asyncio.run(_play(servers, sessions, rounds))
+        clients = [
+            ChatClient(server.url, SLUG, session, room)
+            for server, session, room in zip(cycle(servers), sessions, rooms)
+        ]
+        pairs, load = asyncio.run(_play(servers, clients, rounds, finish=not quick))
         tallies = [
             tally([[*a.typed_at], [*b.typed_at]], [a.screen, b.screen, stored_texts(a.room)])
             for a, b in pairs
@@ -62,7 +71,6 @@ def benchmark(
             if "Traceback" in server.log:
                 raise click.ClickException(f"The server failed:\n{server.log}")
 
-    clients = [client for pair in pairs for client in pair]
     delays = [
         (reader.shown_at[text] - typed_at) * 1000
         for pair in pairs
@@ -86,14 +94,12 @@ def benchmark(
 
 
 async def _play(
-    servers: list[Server], sessions: list[str], rounds: int
+    servers: list[Server], clients: list[ChatClient], rounds: int, *, finish: bool
 ) -> tuple[list[Pair], dict[str, float]]:
-    urls = [server.url for server in servers]
-    clients = [ChatClient(urls[n % len(urls)], SLUG, key) for n, key in enumerate(sessions)]
     click.echo(f"Pairing {len(clients)} workers", err=True)
     pairs = await pair_up(clients)
     for one, other in pairs:
-        one.url, other.url = urls[0], urls[-1]
+        one.url, other.url = servers[0].url, servers[-1].url
     running = [asyncio.create_task(client.run()) for client in clients]
     await wait_until(lambda: all(client.connections for client in clients), 120)
 
@@ -112,9 +118,10 @@ async def _play(
     await wait_until(lambda: all(len(c.screen) >= 2 * rounds for c in clients), 3 * QUIET_SECONDS)
     cpu = _cpu_seconds(processes) - cpu_before
 
-    for client in clients:
-        client.finish()
-    await wait_until(lambda: all(client.is_over for client in clients), 120)
+    if finish:
+        for client in clients:
+            client.finish()
+        await wait_until(lambda: all(client.is_over for client in clients), 120)
     for task in running:
         task.cancel()
     return pairs, {

@@ -41,7 +41,8 @@ def quota_is_full(study: Study) -> bool:
     if quota is None:
         return False
     collected = study.chats.exclude(origin=Chat.Origin.IMPORTED).exclude(status=Status.REMOVED)
-    return collected.count() + study.rooms.filter(state__in=Room.OPEN).count() >= quota
+    # Rooms first: a chat that finishes between the two counts must not be missed by both.
+    return study.rooms.filter(state__in=Room.OPEN).count() + collected.count() >= quota
 
 
 def chats_are_wanted(study: Study) -> bool:

@@ -27,10 +27,10 @@ class ChatClient:
     It outlasts restarts of the server, and `url` may be changed between connections.
     """
 
-    def __init__(self, url: str, slug: str, session_key: str) -> None:
+    def __init__(self, url: str, slug: str, session_key: str, room: int = 0) -> None:
         self.url, self.slug = url, slug
         self._cookies = {"Cookie": f"enref_session={session_key}; enref_csrf={_CSRF_TOKEN}"}
-        self.room = 0
+        self.room = room
         #: When each of its own texts was typed, in order.
         self.typed_at: dict[str, float] = {}
         #: The texts that the server has said are stored.
@@ -165,7 +165,7 @@ class ChatClient:
 
 
 async def pair_up(clients: list[ChatClient]) -> list[tuple[ChatClient, ChatClient]]:
-    """Take an even number of workers through the waiting room, twenty at a time."""
+    """The partners. Those with no room yet go through the waiting room, twenty at a time."""
     door = asyncio.Semaphore(20)
 
     async def enter(client: ChatClient) -> None:
@@ -173,7 +173,7 @@ async def pair_up(clients: list[ChatClient]) -> list[tuple[ChatClient, ChatClien
             await client.find_partner(http)
 
     async with httpx.AsyncClient(trust_env=False, timeout=60) as http:
-        await asyncio.gather(*map(enter, clients))
+        await asyncio.gather(*(enter(client) for client in clients if not client.room))
     by_room = sorted(clients, key=lambda client: client.room)
     return list(zip(by_room[::2], by_room[1::2], strict=True))
 

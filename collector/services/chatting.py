@@ -4,7 +4,8 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from collector.models import MAX_MESSAGE_LENGTH, MAX_MESSAGES, Message, Report, Room, Seat
+from collector.hot_queries import messages_with_key, room_with_seats, save_fields
+from collector.models import MAX_MESSAGE_LENGTH, MAX_MESSAGES, Message, Report, Seat
 from collector.services import rooms
 from collector.services.rooms import Change, changing, seat_among
 from collector.updates import RoomUpdate, room_update
@@ -22,8 +23,8 @@ TIME_TO_RETURN = timedelta(seconds=90)
 
 def catch_up(room_id: int, member_id: int, *, after: int = 0) -> RoomUpdate:
     """The room, with the messages that follow a number. Most calls need no lock."""
-    room = Room.objects.get(pk=room_id)
-    seats, now = rooms.seats_of(room), timezone.now()
+    room, seats = room_with_seats(room_id, lock=False)
+    now = timezone.now()
     has_returned = seat_among(seats, member_id).state == Seat.State.AWAY
     if has_returned or any(seat.deadline and seat.deadline <= now for seat in seats):
         with changing(room_id) as change:
@@ -31,7 +32,7 @@ def catch_up(room_id: int, member_id: int, *, after: int = 0) -> RoomUpdate:
             if seat.state == Seat.State.AWAY:
                 _save_active(change, seat)
         room, seats = change.room, change.seats
-    if not seat_among(seats, member_id).is_taken:
+    if after >= room.last_number or not seat_among(seats, member_id).is_taken:
         return room_update(room, seats, (), now)
     return room_update(room, seats, room.messages.filter(number__gt=after).order_by("number"), now)
 
@@ -43,7 +44,7 @@ def say(room_id: int, member_id: int, *, key: str, text: str, role: int = 0) -> 
         room, seat = change.room, seat_among(change.seats, member_id)
         if not seat.is_taken:
             raise EnrefError("This chat is over for you, so the message was not sent.")
-        change.messages += room.messages.filter(key=key)
+        change.messages += messages_with_key(room, key)
         if not change.messages:
             _append(change, seat, key, text, role if seat.plays_both else seat.role)
     return change.update()
@@ -145,4 +146,4 @@ def _append(change: Change, seat: Seat, key: str, text: str, role: int) -> None:
 
 def _save_active(change: Change, seat: Seat, *other_fields: str) -> None:
     rooms.mark_active(seat, change.now)
-    seat.save(update_fields=["state", "deadline", *other_fields])
+    save_fields(seat, ["state", "deadline", *other_fields])

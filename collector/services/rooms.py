@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 from django.db import transaction
 from django.utils import timezone
 
+from collector.hot_queries import room_with_seats, save_fields
 from collector.models import Message, Room, Seat
 from collector.push import push, room_group
 from collector.services.finishing import store_chat
@@ -44,27 +45,23 @@ class Change:
 def seat_among(seats: list[Seat], member_id: int) -> Seat:
     """Asked on every request, since a socket may outlast a worker's place in the study."""
     for seat in seats:
-        if seat.member_id == member_id and seat.member.is_worker and seat.member.user_id:
+        if seat.member_id == member_id and seat.is_allowed:
             return seat
     raise EnrefError("You have no part in this chat.")
-
-
-def seats_of(room: Room) -> list[Seat]:
-    return list(room.seats.select_related("member").order_by("role"))
 
 
 @contextmanager
 def changing(room_id: int) -> Iterator[Change]:
     """Every write to a live room: apply its deadlines first, and tell both browsers afterwards."""
     with transaction.atomic():
-        room = Room.objects.select_for_update(no_key=True).get(pk=room_id)
-        change = Change(room, seats_of(room), timezone.now())
+        room, seats = room_with_seats(room_id, lock=True)
+        change = Change(room, seats, timezone.now())
         _enforce_deadlines(change)
         yield change
         if room.state == Room.State.LIVE:
             _draw_consequences(change)
         room.revision += 1
-        room.save(update_fields=_LOG_FIELDS)
+        save_fields(room, _LOG_FIELDS)
         push(room_group(room_id), change.update())
 
 

@@ -15,6 +15,7 @@ import { Link } from "./link.js";
  */
 
 const ASK_EVERY_MS = 5000;
+/** @type {Record<string, string>} */
 const CALLS = { matched: "Your partner is here", missed: "You missed a match", out: "You are out of the queue" };
 
 /** @param {string} id */
@@ -69,7 +70,7 @@ function draw() {
   }
   const offersOtherWork = isOverdue && status === "waiting";
   part("alternatives").hidden = !offersOtherWork;
-  showInTitle(offersOtherWork ? "The wait is over" : (CALLS[/** @type {keyof CALLS} */ (status)] ?? ""));
+  showInTitle(offersOtherWork ? "The wait is over" : (CALLS[status] ?? ""));
   write(part("reason"), update.reason || "You left it in another tab, or were away for too long.");
   write(part("countdown"), minutesAndSeconds(update.seconds_to_answer - since));
   if (status !== "waiting") return;

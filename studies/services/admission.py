@@ -61,7 +61,7 @@ class Applicant:
             return "Your work in this study is paused. What you have earned stays yours."
         needs_trust = self.rules.trusted_only and self._is_worker and work in WORKER_TASKS
         if needs_trust and standing != Member.Standing.TRUSTED:
-            return "This study is open only to workers who have done good work for us before."
+            return "This study is open only to trusted workers, who have worked for us before."
         if self._must_qualify(work) and self.progress.result == Onboarding.Result.FAILED:
             return "This needs the qualification, and you have used all your tries."
         return None

@@ -11,7 +11,7 @@ from django.db import transaction
 from msgspec.structs import replace
 
 from annotation.documents import DraftDocument, Referent
-from annotation.models import Draft
+from annotation.models import Draft, QualificationAnswer, Revision, Suggestion
 from corpus.models import Chat
 from corpus.services.chats import text_columns
 from corpus.services.status import log
@@ -21,7 +21,7 @@ from enref.errors import EnrefError
 from enref.metrics import Place
 from enref.redaction import mask_quotes, redact, safe_labels, vanished_words
 from releases.services.releases import withdraw_releases_holding
-from review.models import SendBack
+from review.models import Review, SendBack
 from studies.locking import locked
 from studies.models import Member
 
@@ -51,7 +51,9 @@ def redact_chat(
     chat = locked(chat)
     masked = redacted(chat.document)
     hidden = vanished_words(chat.document, masked)
-    for row in (*chat.revisions.all(), *chat.suggestions.all(), *chat.answers.all()):
+    copies: list[Revision | Suggestion | QualificationAnswer]
+    copies = [*chat.revisions.all(), *chat.suggestions.all(), *chat.answers.all()]
+    for row in copies:
         row.document = redacted(row.document)
         row.save(update_fields=["document"])
     for draft in Draft.objects.filter(task__chat=chat).select_for_update(of=["self"]):
@@ -78,7 +80,8 @@ def _mask_remarks(chat: Chat, hidden: set[str]) -> None:
     def masked(comments: list[dict[str, Any]]) -> list[dict[str, Any]]:
         return [comment | {"text": mask_quotes(comment["text"], hidden)} for comment in comments]
 
-    for row in (*chat.reviews.all(), *SendBack.objects.filter(task__chat=chat)):
+    rows: list[Review | SendBack] = [*chat.reviews.all(), *SendBack.objects.filter(task__chat=chat)]
+    for row in rows:
         row.comments = masked(row.comments)
         row.save(update_fields=["comments"])
     for entry in chat.history.exclude(note=""):

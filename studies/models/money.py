@@ -1,5 +1,4 @@
 from decimal import Decimal
-from typing import Any
 
 from django.core.validators import MinValueValidator
 from django.db import models
@@ -16,10 +15,20 @@ class Currency(models.TextChoices):
 _SIGNS: dict[str, str] = {Currency.GBP: "£", Currency.USD: "$", Currency.EUR: "€"}
 
 
-def money_field(label: str | None = None, **options: Any) -> "models.DecimalField[Any, Decimal]":
-    options = {"max_digits": 8, "default": Decimal(0)} | options
+def money_field(
+    label: str | None = None,
+    *,
+    max_digits: int = 8,
+    default: Decimal = Decimal(0),
+    help_text: str = "",
+) -> "models.DecimalField[Decimal, Decimal]":
     return models.DecimalField(
-        label, decimal_places=2, validators=[MinValueValidator(Decimal(0))], **options
+        label,
+        max_digits=max_digits,
+        decimal_places=2,
+        default=default,
+        validators=[MinValueValidator(Decimal(0))],
+        help_text=help_text,
     )
 
 

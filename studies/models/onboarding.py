@@ -1,5 +1,4 @@
 from decimal import Decimal
-from typing import Self
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
@@ -106,8 +105,8 @@ class Onboarding(models.Model):
         return f"Onboarding of {self.member}"
 
     @classmethod
-    def of(cls, member: Member) -> Self:
+    def of(cls, member: Member) -> "Onboarding":
         try:
-            return cls._default_manager.get(pk=member.pk)
+            return cls.objects.get(pk=member.pk)
         except cls.DoesNotExist:
             return cls(member=member)

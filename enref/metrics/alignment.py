@@ -74,7 +74,8 @@ def shared_spans(gold: Conversation, predicted: Conversation) -> Counter[tuple[s
     golds, guesses = references_by_place(gold), references_by_place(predicted)
     both = [(guesses[place], golds[place]) for place in sorted(golds.keys() & guesses.keys())]
     header = zip(predicted.participants, gold.participants, strict=False)
-    shared = Counter((given.entity, wanted.entity) for given, wanted in [*header, *both])
+    shared = Counter((given.entity, wanted.entity) for given, wanted in header)
+    shared.update((given.entity, wanted.entity) for given, wanted in both)
     # A member that no span refers to is known only by the groups that it belongs to.
     gold_named, predicted_named = named_entities(gold), named_entities(predicted)
     shared.update(

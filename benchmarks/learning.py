@@ -17,7 +17,7 @@ _MEASURES = ("span", "conll", "exact", "work_saved")
 
 
 @benchmark_command
-@click.option("--documents", default=24, show_default=True, help="How many to learn from.")
+@click.option("--documents", default=20, show_default=True, help="How many to learn from.")
 def benchmark(quick: bool, data: Path, documents: int) -> dict[str, Any]:
     """Continue from starter on part of LitBank, and score both on every tenth document."""
     corpus = list(formats.read(data / "litbank"))

@@ -14,6 +14,7 @@ from mlassist.engines.neural.lessons import cut_development
 from mlassist.engines.neural.name_prior import fit_name_prior
 from mlassist.engines.neural.network import Network
 from mlassist.engines.neural.precision import best_device, fastest_precision, lower_precision
+from mlassist.engines.neural.spans import count_words
 from mlassist.engines.neural.storage import from_saved, to_saved
 from mlassist.engines.neural.tracking import NeuralTracker
 from mlassist.engines.neural.tuning import tune
@@ -32,6 +33,7 @@ def train(
     learning, development = cut_development(conversations)
     epochs = options.epochs or (EPOCHS_WHEN_CONTINUING if options.start_from else EPOCHS)
     fit(network.to(best_device()), learning, epochs, options, progress)
+    count_words(network, learning)
     return to_saved(network, tune(network, tuning, development))
 
 

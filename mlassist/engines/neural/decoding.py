@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -14,23 +13,14 @@ from mlassist.engines.neural.calibration import Certainty
 from mlassist.engines.neural.candidates import Pairs, member_slots, pair_up
 from mlassist.engines.neural.memory import Entity, Floats, Memory, Remembered
 from mlassist.engines.neural.network import GROUP, LETTERS, Network
-from mlassist.engines.neural.packing import Packed, tensor
-from mlassist.engines.neural.reading import Passage
+from mlassist.engines.neural.packing import tensor
+from mlassist.engines.neural.spans import Found
 
 #: How much of what earlier mentions said about an entity's gender counts at the next one.
-EVIDENCE_KEPT = 0.5
+_EVIDENCE_KEPT = 0.5
 _RULED_OUT = -10
-
-
-class Found(NamedTuple):
-    """A span: its conversation's index in the batch, and its words within its passage."""
-
-    conversation: int
-    passage: Passage
-    offset: int
-    first: int
-    last: int
-    probability: float
+#: Odds are raised to this power, so that one good antecedent outweighs many doubtful ones.
+_LINK_SHARPNESS = 2
 
 
 @dataclass(slots=True)
@@ -47,9 +37,8 @@ class Decision:
 
     def reference(self, confidence: float) -> Reference:
         assert self.span.entity
-        found = self.found
         return Reference(
-            *found.passage.view.text_span(found.first, found.last),
+            *self.found.place[1:],
             self.span.entity.label,
             self.type,
             *properties_of_letter(self.letter, self.type),
@@ -68,28 +57,7 @@ class Decision:
         span.entity.evidence = np.where(is_given, 0, _RULED_OUT).astype(np.float32)
 
     def new_entity(self) -> Entity:
-        found = self.found
-        return self.memory.new_entity(found.passage.view.words[found.first : found.last + 1])
-
-
-def find_spans(network: Network, packed: Packed, words: Tensor, threshold: float) -> list[Found]:
-    """In reading order. Spans may nest, but of two that cross only the likelier stays."""
-    probabilities = network.spans(words, packed).sigmoid().cpu().numpy()
-    starts, widths = np.nonzero(probabilities > threshold)
-    sure, ends = probabilities[starts, widths], starts + widths
-    keep = np.ones(len(starts), bool)
-    for one in sorted(np.flatnonzero(widths), key=lambda index: -sure[index]):
-        if keep[one]:
-            keep &= ~((starts < starts[one]) & (starts[one] <= ends) & (ends < ends[one]))
-            keep &= ~((starts[one] < starts) & (starts <= ends[one]) & (ends[one] < ends))
-    owners = np.searchsorted([offset for _, _, offset in packed.passages], starts, "right") - 1
-    found = []
-    for owner, start, end, p in zip(
-        *(a[keep].tolist() for a in (owners, starts, ends, sure)), strict=True
-    ):
-        index, passage, offset = packed.passages[owner]
-        found.append(Found(index, passage, offset, start - offset, end - offset, p))
-    return found
+        return self.memory.new_entity(self.found.words)
 
 
 def remember(
@@ -143,7 +111,8 @@ def _link(
     by_row: dict[int, Decision],
 ) -> None:
     """An entity's odds are the sum over its mentions."""
-    odds, others = network.links(vectors, pairs).exp().tolist(), pairs.other.tolist()
+    odds = (network.links(vectors, pairs) * _LINK_SHARPNESS).exp().tolist()
+    others = pairs.other.tolist()
     bounds = np.searchsorted(pairs.mention, np.arange(len(table) + 1)).tolist()
     for row, decision in by_row.items():
         own = range(bounds[row], bounds[row + 1])
@@ -171,7 +140,7 @@ def _choose_letter(decision: Decision, entity: Entity) -> None:
         return
     evidence = decision.letters[:GROUP]
     if entity.evidence is not None:
-        evidence = evidence + EVIDENCE_KEPT * entity.evidence
+        evidence = evidence + _EVIDENCE_KEPT * entity.evidence
     entity.evidence = evidence
     best = int(evidence.argmax())
     decision.letter = LETTERS[best]

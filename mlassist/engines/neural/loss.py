@@ -56,7 +56,7 @@ class _Truth:
         self._numbers: dict[object, int] = {}
         logs = [MentionLog(reader) for reader in readers]
         rows = [
-            [_Row(*[self._number(index, p.entity)] * 2) for p in reader.participants]
+            [_Row(n, n) for n in (self._number(index, p.entity) for p in reader.participants)]
             for index, reader in enumerate(readers)
         ]
         distrusted = [

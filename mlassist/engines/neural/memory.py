@@ -42,6 +42,8 @@ class Memory:
         self.spans: list[Remembered] = []
         self.entities: list[Entity] = []
         self.groups: dict[frozenset[int], Entity] = {}
+        #: For the words of each span that the network has proposed, its highest probability.
+        self.proposed: dict[int, float] = {}
         self.cache: Cache | None = None
         self._by_label: dict[str, Entity] = {}
         self._uses: dict[str, int] = {}

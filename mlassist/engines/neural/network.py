@@ -19,6 +19,7 @@ GROUP = LETTERS.index("g")
 MAX_SPAN_WORDS = 24
 #: A group's members are a mixture of this many readings, so that rival sets are not blended.
 READINGS = 3
+WORD_BUCKETS = 2**17
 MENTION_WIDTH = 256
 _PAIR_WIDTH = 128
 _SPAN_RANK = 32
@@ -79,11 +80,14 @@ def _pool(rows: Tensor, owner: Tensor, owners: int) -> Tensor:
 
 class Network(nn.Module):
     name_prior: Tensor
+    #: For each hashed word, the logarithms of how often it was seen, and marked.
+    word_counts: Tensor
 
     def __init__(self, encoder: Encoder, types: Sequence[str]) -> None:
         super().__init__()
         self.encoder, self.types = encoder, list(types)
         self.register_buffer("name_prior", torch.zeros(BUCKETS))
+        self.register_buffer("word_counts", torch.zeros(WORD_BUCKETS, 2))
         self.marks = nn.Embedding(2 * ROLES, encoder.words.shape[1])
         self.roles = nn.Embedding(ROLES, encoder.width)
         self.leaning = nn.Parameter(torch.randn(encoder.width) * 0.2)

@@ -18,8 +18,9 @@ def best_device() -> torch.device:
 def native_bfloat16(device: torch.device) -> bool:
     """Emulated bfloat16 is ten times slower than float32, so only the real thing counts."""
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    return bool(torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported())
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+    can = torch.cpu.get_capabilities()
+    return bool(can.get("avx512_bf16") or can.get("amx_bf16"))
 
 
 def fastest_precision(device: torch.device) -> Precision:

@@ -4,7 +4,7 @@ import msgspec
 import torch
 
 from enref.errors import EnrefError
-from mlassist.engines.neural.calibration import UNFITTED, Tuning
+from mlassist.engines.neural.calibration import Tuning
 from mlassist.engines.neural.encoder import Encoder
 from mlassist.engines.neural.network import Network
 from mlassist.engines.saved import SavedModel
@@ -19,7 +19,7 @@ class Config(msgspec.Struct):
 
 def _own_weights(network: Network) -> dict[str, torch.Tensor]:
     trained = {name: weight for name, weight in network.named_parameters() if weight.requires_grad}
-    return {**trained, "name_prior": network.name_prior}
+    return {**trained, "name_prior": network.name_prior, "word_counts": network.word_counts}
 
 
 def to_saved(network: Network, tuning: Tuning) -> SavedModel:
@@ -45,9 +45,10 @@ def from_saved(model: SavedModel, encoder_place: str | None) -> tuple[Network, T
     network = Network(encoder, config.types)
     own = _own_weights(network)
     shapes = {name: weight.shape for name, weight in model.weights.items()}
-    if shapes != {n: w.shape for n, w in own.items()} or len(config.tuning.calibration) != len(
-        UNFITTED
-    ):
+    sizes = [
+        list(map(len, msgspec.structs.astuple(tuning))) for tuning in (config.tuning, Tuning())
+    ]
+    if shapes != {name: weight.shape for name, weight in own.items()} or sizes[0] != sizes[1]:
         raise unfit
     for name, weight in own.items():
         weight.detach().copy_(torch.tensor(model.weights[name]))

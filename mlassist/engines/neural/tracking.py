@@ -7,12 +7,13 @@ import torch
 
 from enref.conversation import Conversation, Participant, Reference, Turn
 from mlassist.engines.neural.calibration import Tuning, confidences
-from mlassist.engines.neural.decoding import Decision, Found, find_spans, remember, resolve
+from mlassist.engines.neural.decoding import Decision, remember, resolve
 from mlassist.engines.neural.loss import references_in
 from mlassist.engines.neural.memory import Memory
 from mlassist.engines.neural.network import Network
 from mlassist.engines.neural.packing import Packed
 from mlassist.engines.neural.reading import Passage
+from mlassist.engines.neural.spans import Found, propose, second_look
 
 #: Enough for matrix products to run at full speed, and little enough to stay in the cache.
 BATCH_TOKENS = {"cpu": 1000, "cuda": 30_000}
@@ -47,7 +48,7 @@ class NeuralTracker:
     def references(self, decisions: list[Decision]) -> list[Reference]:
         if not decisions:
             return []
-        sure = confidences([decision.certainty for decision in decisions], self.tuning.calibration)
+        sure = confidences([decision.certainty for decision in decisions], self.tuning.confidence)
         return [decision.reference(p) for decision, p in zip(decisions, sure, strict=True)]
 
     def decide_all(
@@ -94,11 +95,11 @@ class NeuralTracker:
         if not packed.tokens:
             return []
         words = self.network.words(packed)
-        spans = self._spans(packed, words)
-        return self._resolved([memory for memory, _ in batch], words, spans)
+        memories = [memory for memory, _ in batch]
+        return self._resolved(memories, words, self._spans(memories, packed, words))
 
-    def _spans(self, packed: Packed, words: torch.Tensor) -> list[Found]:
-        return find_spans(self.network, packed, words, self.tuning.span_threshold)
+    def _spans(self, memories: list[Memory], packed: Packed, words: torch.Tensor) -> list[Found]:
+        return second_look(*propose(self.network, memories, packed, words), self.tuning.second_look)
 
     def _resolved(
         self, memories: list[Memory], words: torch.Tensor, spans: list[Found]
@@ -121,7 +122,7 @@ class NeuralTracker:
             words = self.network.words(packed)
             shared = memory.reader, memory.cache, *(span.vector for span in memory.spans)
             trial = copy.deepcopy(memory, {id(part): part for part in shared})
-            decisions += self._resolved([trial], words, self._spans(packed, words))
+            decisions += self._resolved([trial], words, self._spans([memory], packed, words))
             given = [
                 (Found(0, passage, offset, first, last, 1.0), reference)
                 for _, passage, offset in packed.passages

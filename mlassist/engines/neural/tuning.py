@@ -1,36 +1,52 @@
-"""Setting the span threshold and the calibration, on conversations that training never saw."""
+"""Fitting the second look and the confidence, on conversations that training never saw."""
 
 from collections.abc import Sequence
 
+import numpy as np
+import torch
+
+from enref.augmentation import Augmenter
 from enref.conversation import Conversation
-from enref.metrics import count_verdicts, judge
-from mlassist.engines.neural.calibration import Tuning, calibrate
+from enref.metrics import judge
+from mlassist.engines.neural.calibration import Tuning, certainty_features, regress
 from mlassist.engines.neural.network import Network
+from mlassist.engines.neural.spans import propose
 from mlassist.engines.neural.tracking import NeuralTracker
 
-THRESHOLDS = (0.3, 0.4, 0.5, 0.6, 0.7, 0.8)
 #: Fewer would move the settings by chance alone.
 MIN_REFERENCES = 150
 
 
 def tune(network: Network, tuning: Tuning, development: Sequence[Conversation]) -> Tuning:
-    """The threshold with the best `exact`, and a calibration for it."""
     if sum(conversation.reference_count for conversation in development) < MIN_REFERENCES:
         return tuning
-    trials = [_trial(network, threshold, development) for threshold in THRESHOLDS]
-    return max(trials, key=lambda trial: trial[0])[1]
+    # With other names too, or a word that training never met would pass for no name at all.
+    augmenter = Augmenter("dev")
+    corpus = [*development, *(next(augmenter.copies(c, 1)) for c in development)]
+    second_look = _fit_second_look(NeuralTracker(network, tuning), corpus)
+    return Tuning(second_look, _fit_confidence(NeuralTracker(network, Tuning(second_look)), corpus))
 
 
-def _trial(
-    network: Network, threshold: float, development: Sequence[Conversation]
-) -> tuple[float, Tuning]:
-    tracker = NeuralTracker(network, Tuning(threshold))
-    verdicts, certainties, right = [], [], []
-    for gold, decisions in tracker.decide_all(development):
-        predicted = tracker.annotated(gold, decisions)
-        verdicts += (own := judge(gold, predicted))
-        is_right = {verdict.place: verdict.right for verdict in own}
+@torch.inference_mode()
+def _fit_second_look(tracker: NeuralTracker, corpus: Sequence[Conversation]) -> tuple[float, ...]:
+    features, marked = [], []
+    for conversation in corpus:
+        gold = {(turn, *reference.span) for turn, reference in conversation.references()}
+        for batch, _ in tracker.batches([conversation]):
+            if (packed := tracker.pack(batch)).tokens:
+                words = tracker.network.words(packed)
+                spans, rows = propose(tracker.network, [batch[0][0]], packed, words)
+                features.append(rows)
+                marked += [span.place in gold for span in spans]
+    start = Tuning().second_look
+    return regress(np.concatenate(features), marked, start) if marked else start
+
+
+def _fit_confidence(tracker: NeuralTracker, corpus: Sequence[Conversation]) -> tuple[float, ...]:
+    certainties, right = [], []
+    for gold, decisions in tracker.decide_all(corpus):
+        verdicts = {v.place: v.right for v in judge(gold, tracker.annotated(gold, decisions))}
         certainties += [decision.certainty for decision in decisions]
-        right += [is_right[turn, *reference.span] for turn, reference in predicted.references()]
-    tuning = Tuning(threshold, calibrate(certainties, right)) if right else tracker.tuning
-    return count_verdicts(verdicts).scores()["exact"], tuning
+        right += [verdicts[decision.found.place] for decision in decisions]
+    start = Tuning().confidence
+    return regress(certainty_features(certainties), right, start) if right else start

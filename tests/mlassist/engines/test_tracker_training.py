@@ -13,11 +13,18 @@ from enref.names import NamePool
 from enref.tokens import text_key, word_view
 from mlassist.engines import TrainingOptions, load_tracker, train
 from mlassist.engines.neural import fitting, loss
-from mlassist.engines.neural.calibration import UNFITTED, Certainty, Tuning, calibrate, confidences
+from mlassist.engines.neural.calibration import (
+    Certainty,
+    Tuning,
+    certainty_features,
+    confidences,
+    regress,
+)
 from mlassist.engines.neural.encoder import Encoder
 from mlassist.engines.neural.lessons import cut_development, in_haste, plan_batches
 from mlassist.engines.neural.name_prior import fit_name_prior, leaning
 from mlassist.engines.neural.network import Network
+from mlassist.engines.neural.spans import count_words
 from mlassist.engines.neural.tracking import NeuralTracker
 from mlassist.engines.neural.tuning import tune
 from mlassist.engines.registry import training_part
@@ -107,12 +114,19 @@ def test_other_families_of_encoder_keep_later_turns_unseen(family, tiny_encoder,
     assert not words("mom called", "she did")[2:].allclose(words("dad called", "she did")[2:])
 
 
-def test_tuning_lowers_a_threshold_that_misses_everything(toy_model):
-    network, never = load_tracker(toy_model).network, Tuning(span_threshold=1.0)
-    assert tune(network, never, toy_corpus(2)) == never
-    tuned = tune(network, never, toy_corpus(30, seed=1))
-    assert tuned.span_threshold < 1
-    assert tuned.calibration != UNFITTED
+def test_tuning_learns_to_drop_words_that_this_corpus_never_marks(toy_model):
+    def without_dad(corpus):
+        return [
+            c.with_references([r for r in t.references if r.entity != "dad"] for t in c.turns)
+            for c in corpus
+        ]
+
+    network = load_tracker(toy_model).network
+    count_words(network, without_dad(toy_corpus(50)))
+    assert tune(network, Tuning(), without_dad(toy_corpus(2))) == Tuning()
+    tuned = tune(network, Tuning(), without_dad(toy_corpus(40, seed=1)))
+    predicted = NeuralTracker(network, tuned).predict(toy_corpus(10, seed=2))
+    assert {r.entity for c in predicted for _, r in c.references()} == {"ana", "ben", "mom", "we"}
 
 
 def test_eval_and_its_texts_are_left_out_of_training():
@@ -160,6 +174,8 @@ def test_the_name_prior_knows_its_names_and_guesses_others():
 def test_calibration_brings_an_overconfident_model_down_to_its_accuracy():
     rng = random.Random(0)
     sure = [Certainty(0.99, 1, 1, False) for _ in range(500)]
-    weights = calibrate(sure, [rng.random() < 0.7 for _ in sure])
-    assert confidences(sure[:1], UNFITTED) == [0.99]
+    weights = regress(
+        certainty_features(sure), [rng.random() < 0.7 for _ in sure], Tuning().confidence
+    )
+    assert confidences(sure[:1], Tuning().confidence) == [0.99]
     assert confidences(sure[:1], weights)[0] == pytest.approx(0.7, abs=0.04)

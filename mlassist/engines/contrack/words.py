@@ -54,7 +54,7 @@ class WordEncoder:
             is_split_into_words=True,
             padding=True,
             truncation=True,
-            max_length=_MAX_PIECES,
+            max_length=min(_MAX_PIECES, self._model.config.max_position_embeddings),
             return_tensors="pt",
         )
         owners = torch.tensor(

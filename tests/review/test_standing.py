@@ -146,7 +146,7 @@ def test_a_later_study_reuses_the_list_and_admits_nobody_else(cast):
         reuse_trusted_list(later.researcher, cast.study)
     researcher = add_member(later.study, cast.researcher.user, Role.RESEARCHER)
     assert [reuse_trusted_list(researcher, cast.study) for _ in range(2)] == [1, 0]
-    with pytest.raises(EnrefError, match="open only to workers"):
+    with pytest.raises(EnrefError, match="trusted"):
         claim_task(later.worker)
     assert claim_task(later.study.members.get(user=cast.worker.user)).chat == chat
 

@@ -31,6 +31,7 @@ def benchmark(quick: bool, data: Path) -> dict[str, Any]:
         from benchmarks.harness.chat_study import session_key
         from benchmarks.harness.large_study import LargeStudy
         from insight.services.snapshots import take_snapshot
+        from studies.services.ledger import advance_subtotals
 
         large = LargeStudy()
         for start in trange(0, total, BATCH, unit="thousand"):
@@ -40,6 +41,8 @@ def benchmark(quick: bool, data: Path) -> dict[str, Any]:
             started = time.perf_counter()
             take_snapshot(large.study)
             figures[name] = round(time.perf_counter() - started, 1)
+
+        advance_subtotals()  # As the scheduler does each minute.
 
         pages = {
             "dashboard": "dashboard/",

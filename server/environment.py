@@ -40,7 +40,7 @@ def keep_secret_key(home: Path, key: str) -> None:
 def public_url() -> SplitResult | None:
     if not (text := env.str("ENREF_PUBLIC_URL", "").strip()):
         return None
-    url = urlsplit(text.rstrip("/").lower())
+    url: SplitResult = urlsplit(text.rstrip("/").lower())
     if url.scheme not in {"http", "https"} or not url.hostname or url.path or url.query:
         raise ImproperlyConfigured(
             f"ENREF_PUBLIC_URL is {text!r}. It must be a scheme and a host with no path, "
@@ -52,6 +52,7 @@ def public_url() -> SplitResult | None:
 
 def database(home: Path) -> dict[str, Any]:
     url = env.str("DATABASE_URL", "")
+    config: dict[str, Any]
     if not url:
         config = {"ENGINE": "django.db.backends.sqlite3", "NAME": home / "enref.sqlite3"}
     elif url.startswith(("postgres://", "postgresql://", "sqlite://")):
@@ -68,7 +69,7 @@ def database(home: Path) -> dict[str, Any]:
             "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
         }
     return config | {
-        "OPTIONS": options | dict[str, Any](config.get("OPTIONS", {})),  # type: ignore[arg-type]
+        "OPTIONS": options | config.get("OPTIONS", {}),
         "CONN_MAX_AGE": None,
         "CONN_HEALTH_CHECKS": True,
     }

@@ -40,7 +40,7 @@ def review(page, *keys, comment=None):
     for key in keys:
         page.keyboard.press(key)
     if comment:
-        word(page, "Lisbon").click()
+        word(page, "Nadia").click()
         page.keyboard.press("n")
         page.keyboard.type(comment)
         page.keyboard.press("Enter")
@@ -82,27 +82,27 @@ def test_scenario_becomes_a_chat_that_is_annotated_reviewed_and_released(
     chat_in_browsers(worker, partner)
 
     suggested = marks_of(eventually(Suggestion.objects.first).document)
-    assert {"Porto=porto", "Lisbon=lisbon"} < set(suggested)
+    assert {"sister=sister", "Nadia=nadia"} < set(suggested)
     start(worker, "Annotate chats")
-    expect(word(worker, "Lisbon")).to_be_visible()
+    expect(word(worker, "Nadia")).to_be_visible()
     assert shown_marks(worker) == suggested
-    for place in ("Porto", "Lisbon"):
-        word(worker, place).click()
+    for text in ("sister", "Nadia"):
+        word(worker, text).click()
         press(worker, "Delete")
     expect_status(worker, "Saved")
     submit(worker)
 
     review(first_reviewer, "3", "p")
-    review(second_reviewer, "4", "f", comment="This is a place.")
+    review(second_reviewer, "4", "f", comment="This is a person.")
     assert Chat.objects.values_list("status", "rating").get() == (Status.RETURNED, 3.5)
 
     start(worker, "Annotate chats")
-    expect(worker.get_by_text("This is a place.").first).to_be_visible()
-    word(worker, "Lisbon").click()
+    expect(worker.get_by_text("This is a person.").first).to_be_visible()
+    word(worker, "Nadia").click()
     submit(worker)
     review(second_reviewer, "p")
 
     [released] = download_release(researcher)
     assert [turn.text for turn in released.turns] == LINES
-    assert marks_of(released) == [mark for mark in suggested if mark != "Porto=porto"]
+    assert marks_of(released) == [mark for mark in suggested if mark != "sister=sister"]
     assert released.turns == Revision.objects.get(source=Revision.Source.FIX).document.turns

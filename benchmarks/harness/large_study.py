@@ -2,9 +2,11 @@
 
 import random
 from collections.abc import Sequence
+from datetime import timedelta
 from decimal import Decimal
 
 from django.db import transaction
+from django.utils import timezone
 
 from annotation.models import Revision
 from corpus.models import Chat, HistoryEntry, Involvement, Part, Status, Task, TaskKind
@@ -79,11 +81,12 @@ class LargeStudy:
     def _work(
         self, chat: Chat, member: Member, part: Part, work: Work
     ) -> list[Involvement | HistoryEntry | LedgerEntry]:
-        key = f"{work}:{chat.pk}"
+        pay = LedgerEntry(study=self.study, member=member, work=work, key=f"{work}:{chat.pk}")
+        pay.amount, pay.created_at = Decimal("0.5"), timezone.now() - timedelta(hours=1)
         return [
             Involvement(chat=chat, member=member, part=part),
             HistoryEntry(chat=chat, actor=member, action=str(part.label)),
-            LedgerEntry(study=self.study, member=member, work=work, key=key, amount=Decimal("0.5")),
+            pay,
         ]
 
     def _person(self, name: str, role: Role) -> Member:

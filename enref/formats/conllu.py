@@ -184,7 +184,7 @@ def put_text(turn: Turn, spans: list[Span], into: list[Sentence], losses: Losses
     text, index, texts = turn.text, 0, []
     next_starts = [start for start, _ in spans[1:]] + [len(text)]
     for sentence in into:
-        pieces = []
+        pieces: list[str] = []
         for token, words in sentence.tokens():
             if index == 0 and spans[0][0]:
                 token.misc.append(f"SpacesBefore={_escaped(text[: spans[0][0]])}")

@@ -6,7 +6,7 @@ from enref.errors import EnrefError, InputError
 from enref.formats import chat_csv, conll2012, contrack, corefud, friends, jsonl, parquet
 from enref.formats.interface import Format
 
-FORMATS = {
+FORMATS: dict[str, Format] = {
     module.FORMAT.name: module.FORMAT
     for module in (contrack, jsonl, conll2012, corefud, parquet, chat_csv, friends)
 }

@@ -2,6 +2,7 @@
 
 import logging
 import time
+from abc import ABC, abstractmethod
 from contextlib import suppress
 from typing import Any, ClassVar
 
@@ -38,7 +39,7 @@ def is_from_our_page(headers: dict[bytes, bytes]) -> bool:
     return is_our_host and origin in (f"http://{host}", f"https://{host}")
 
 
-class WorkerSocket(AsyncWebsocketConsumer):  # type: ignore[misc]
+class WorkerSocket(AsyncWebsocketConsumer, ABC):  # type: ignore[misc]
     """Lets in a study's worker, answers their requests in order, and passes on pushes."""
 
     #: As on a view: see `frontend.access`.
@@ -48,15 +49,15 @@ class WorkerSocket(AsyncWebsocketConsumer):  # type: ignore[misc]
     group: str | None = None
     _paced_until = 0.0
 
+    @abstractmethod
     def enter(self, member: Member) -> str | None:
         """The group to listen to, or None to refuse them."""
-        raise NotImplementedError
 
-    async def answer(self, request: Any) -> object:
-        raise NotImplementedError
+    @abstractmethod
+    async def answer(self, request: Any) -> object: ...
 
-    def has_gone(self, close_code: int) -> bool:
-        raise NotImplementedError
+    @abstractmethod
+    def has_gone(self, close_code: int) -> bool: ...
 
     async def dispatch(self, message: dict[str, Any]) -> None:
         # Channels would first visit the database's thread, though most events need no database.

@@ -22,7 +22,7 @@ from review.services.overruling import DECISIONS
 from studies.models import Job, Member, Role, Study
 
 PAGE_SIZE = 30
-EXCERPT_LENGTH = 160
+EXCERPT_LENGTH = 125
 COLUMNS = ("public_id", "scenario_key", "origin", "status", "turn_count", "rating", "created_at")
 
 

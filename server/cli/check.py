@@ -77,8 +77,6 @@ def check(
 
 def _print_json(findings: Iterable["Finding"]) -> None:
     """Spooled to a file, so that memory stays flat and bad input never leaves half a list."""
-    import shutil
-    import sys
     import tempfile
 
     import msgspec
@@ -89,4 +87,4 @@ def _print_json(findings: Iterable["Finding"]) -> None:
             spool.write((b",\n" if index else b"\n") + msgspec.json.encode(finding))
         spool.write(b"\n]\n")
         spool.seek(0)
-        shutil.copyfileobj(spool, sys.stdout.buffer)
+        click.get_binary_stream("stdout").writelines(spool)

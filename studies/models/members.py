@@ -57,7 +57,8 @@ class Member(models.Model):
     @property
     def name(self) -> str:
         """What the study's staff call this person. Releases and workers never see it."""
-        return self.user.username if self.user and self.user.has_usable_password() else str(self)
+        is_named = self.user and (self.user.has_usable_password() or self.user.is_demo)
+        return self.user.username if self.user and is_named else self.pseudonym
 
     @property
     def roles(self) -> list[Role]:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import httpx
 import pytest
+from django.contrib.auth.hashers import make_password
 from playwright.sync_api import expect
 
 from benchmarks.harness.server import free_port, running_server
@@ -47,6 +48,8 @@ def public_url(transactional_db, tmp_path):
 
 
 def sign_in(browser, url, member):
+    member.user.password = make_password(PASSWORD, hasher="pbkdf2_sha256")
+    member.user.save()
     page = browser.new_context(base_url=url, ignore_https_errors=True).new_page()
     page.set_default_timeout(PATIENCE_SECONDS * 1000)
     page.goto("/s/trip/")
@@ -88,5 +91,6 @@ def test_djangos_deployment_checks_are_clean(tmp_path):
     check = [sys.executable, "manage.py", "check", "--deploy", "--fail-level", "WARNING"]
     environment = {"ENREF_HOME": str(tmp_path), "DJANGO_SETTINGS_MODULE": "server.settings"}
     environment = os.environ | environment | {"ENREF_PUBLIC_URL": "https://enref.example"}
+    del environment["DJANGO_ALLOW_ASYNC_UNSAFE"]
     result = subprocess.run(check, env=environment, capture_output=True, text=True)
     assert result.returncode == 0, result.stderr

@@ -25,5 +25,3 @@ document.addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
 });
-
-document.querySelector(".study-nav [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });

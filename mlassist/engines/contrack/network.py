@@ -60,7 +60,8 @@ class Batch:
         """The rows from `first` on, laid out as (step, head, place, head width) for attention."""
         owners, places = self.owners[first:], self.places[first:]
         grid = rows.new_zeros(int(owners.max()) + 1, int(places.max()) + 1, rows.shape[-1])
-        return grid.index_put_((owners, places), rows).unflatten(-1, (HEADS, -1)).transpose(1, 2)
+        grid.index_put_((owners, places), rows)
+        return grid.view(*grid.shape[:2], HEADS, -1).transpose(1, 2)
 
 
 class Stage(nn.Module):

@@ -113,7 +113,9 @@ class _State:
                 scores = properties[words].mean(0)
                 letter = LETTERS[scores[: len(LETTERS)].argmax()]
                 kind = self._types[scores[len(LETTERS) :].argmax()]
-                inside = np.flatnonzero(known & (members[words].mean(0) > 0) & (letter == "g"))
+                inside = np.flatnonzero(
+                    known & (members[words].mean(0) > 0) & (letter == "g")
+                ).tolist()
                 reference = Reference(
                     *passage.view.text_span(words[0], words[-1]),
                     entities[number],

@@ -38,7 +38,7 @@ class WordEncoder:
     def encode(self, passages: Sequence[list[str]]) -> list[Words]:
         """Each passage is read alone. They are batched by length, to spare padding."""
         order = sorted(range(len(passages)), key=lambda index: len(passages[index]))
-        vectors = {}
+        vectors: dict[int, NDArray[np.float16]] = {}
         for start in range(0, len(order), _BATCH):
             batch = order[start : start + _BATCH]
             vectors.update(zip(batch, self._vectors([passages[i] for i in batch]), strict=True))

@@ -45,8 +45,8 @@ _LABEL = Templates(
 )
 _OFFSETS = {"first": 0, "second": 1, "left": -1, "left2": -2}
 _LAST_OFFSETS = {"last": 0, "last_but_one": -1, "right": 1, "right2": 2}
-_FIELDS = "", "_class", "_case", "_ending", "_pointer"
-_FIELDS += "_since_place", "_place_ahead", "_elsewhere", "_next_gender"
+_WORD_FIELDS = "", "_class", "_case", "_ending", "_pointer"
+_FIELDS = *_WORD_FIELDS, "_since_place", "_place_ahead", "_elsewhere", "_next_gender"
 _EPOCHS = 3
 _BLOCK = 250
 #: Spans of up to this many words are tried, if as many as one reference in 200 is so long.

@@ -43,10 +43,11 @@ class Mention:
 
 
 class MentionFinder:
-    """Reads one conversation. A word that was once clearly a name stays one."""
+    """Reads one conversation. A word that was once clearly a name or a place stays one."""
 
     def __init__(self, participants: Sequence[Participant]) -> None:
         self._names = {first_name(participant) for participant in participants}
+        self._places: set[str] = set()
 
     def find(self, turn: int, text: str) -> Iterator[Mention]:
         view = word_view(text)
@@ -83,6 +84,9 @@ class MentionFinder:
         if _is_name(window, follows):
             self._names.add(key)
             return Kind.NAME
+        if key in self._places or _is_unlisted_place(window):
+            self._places.add(key)
+            return Kind.PLACE
         if window.key(-1) == "the" and _is_proper(window) and key.endswith("s"):
             return Kind.GROUP_NOUN
         return None
@@ -157,6 +161,12 @@ def _is_two_word_place(window: _Window) -> bool:
 def _names_a_place(window: _Window) -> bool:
     """Paris is a place after "in", and a person otherwise. Texas is always a place."""
     return window.key(-1) in ("in", "at", "visit") or window.key(0) not in known.english_names()
+
+
+def _is_unlisted_place(window: _Window) -> bool:
+    """As in "a train from Porto". With a second capital, the name's end is too hard to tell."""
+    stands_alone = not window.is_capitalised(1) or window.key(1) in ENGLISH.stop_words
+    return window.key(-1) in known.BEFORE_PLACE_NAMES and _is_proper(window) and stands_alone
 
 
 def _is_name(window: _Window, follows: Mention | None) -> bool:

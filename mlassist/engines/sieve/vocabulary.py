@@ -34,6 +34,7 @@ PLURAL_PLACE_NOUNS = _words("places restaurants bars museums hotels theaters cou
 PLACE_PREFIXES = _words("new los las san st saint santa")
 
 PLACE_PREPOSITIONS = _words("in at to visit visiting near")
+BEFORE_PLACE_NAMES = _words("in to from visit visiting")
 DETERMINERS = _words("the a an that this my your his her our their s new")
 #: After these, a capitalised word that is in no list is taken for a name.
 BEFORE_NAMES = _words("with invite invited ask asked tell told call called meet met")

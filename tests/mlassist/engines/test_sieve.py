@@ -57,6 +57,12 @@ def test_there_is_the_latest_place_unless_it_says_that_something_exists():
     assert "There" not in found
 
 
+def test_an_unlisted_word_with_a_capital_is_a_place_after_a_preposition():
+    tracked = track("Take the train from Porto to Lisbon.", "Lisbon is lovely.")
+    found = [(r.entity, r.type) for _, r in tracked.references()]
+    assert found == [("porto", "location"), ("lisbon", "location"), ("lisbon", "location")]
+
+
 @pytest.mark.parametrize(
     ("text", "names"),
     [("Will you come in May?", set()), ("Don't go.", set()), ("Maybe ask Will.", {"Will"})],

@@ -146,6 +146,18 @@ def test_a_finger_marks_and_chooses_members_on_a_phone(cast, visit):
     assert Revision.objects.get().document.turns[0].references[1].members == ("omar", "ines", "kim")
 
 
+def test_a_tap_low_on_a_phone_does_not_also_press_the_sheet_that_it_opens(cast, visit):
+    cast.chat(chat_of(*["I agree"] * 12))
+    page = visit(cast.worker, task_path(cast.worker), **PHONE)
+    page.wait_for_selector(".word")
+    page.evaluate("window.clicks = 0; addEventListener('click', () => clicks++)")
+
+    page.touchscreen.tap(*centre(word(page, "I", 5)))
+
+    expect_status(page, "Saved")
+    assert (shown_marks(page), page.evaluate("clicks")) == (["I=ines"], 0)
+
+
 def test_pointing_at_a_group_lights_its_members(cast, visit):
     doubtful = edited(ANNOTATED, 1, 2, confidence=0.4)
     add_suggestion(cast.chat(), doubtful, model="sieve")

@@ -29,6 +29,8 @@ export class Pointer {
     element.addEventListener("pointerdown", (event) => {
       if (event.button === 0 && event.isPrimary) this.#gesture = this.#begin(event);
     });
+    // A tap opens the sheet under the finger, where the click that follows it would press a button.
+    element.addEventListener("touchend", (event) => event.cancelable && event.preventDefault());
     document.addEventListener("pointermove", (event) => this.#gesture?.move(event), board.whileOpen);
     document.addEventListener("pointerup", (event) => this.#end(event), board.whileOpen);
     document.addEventListener("pointercancel", () => this.#end(null), board.whileOpen);

@@ -47,7 +47,7 @@ export class Transcript {
       const { gap, text: word, turn, start, end } = chat.tokens[index];
       if (gap && index > line.first) text.append((this.#gaps[index] = h("span", { class: "gap" }, gap)));
       const place = { "data-token": index, "data-turn": turn, "data-start": start, "data-end": end };
-      text.append((this.words[index] = h("span", { class: "word", ...place }, word)));
+      text.append((this.words[index] = h("span", { class: gap || !start ? "word" : "word attached", ...place }, word)));
     }
     this.#lines.push(text);
 

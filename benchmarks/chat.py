@@ -104,7 +104,7 @@ async def _play(
     await wait_until(lambda: all(client.connections for client in clients), 120)
 
     click.echo(f"Chatting for {rounds * SECONDS_BETWEEN_MESSAGES} s", err=True)
-    processes = [_web_process(server) for server in servers]
+    processes = [server.child("web") for server in servers]
     memory: list[int] = []
     running.append(asyncio.create_task(_watch_memory(processes, memory)))
     cpu_before, chance = _cpu_seconds(processes), random.Random(0)
@@ -145,11 +145,6 @@ async def _write(
             # So soon that the server has the message and its reply is lost.
             await asyncio.sleep(0.001)
             client.drop(chance.uniform(0.5, 2))
-
-
-def _web_process(server: Server) -> psutil.Process:
-    started = psutil.Process(server.process.pid)
-    return next(process for process in (started, *started.children()) if "web" in process.cmdline())
 
 
 def _cpu_seconds(processes: list[psutil.Process]) -> float:

@@ -14,11 +14,11 @@ import httpx
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import WebSocketException
 
+from benchmarks.harness.pages import signed_in
+
 # As in frontend/static/chat.
 QUIET_SECONDS = 15
 QUEUE_SECONDS = 5
-
-_CSRF_TOKEN = "b" * 32
 
 
 class ChatClient:
@@ -29,7 +29,7 @@ class ChatClient:
 
     def __init__(self, url: str, slug: str, session_key: str, room: int = 0) -> None:
         self.url, self.slug = url, slug
-        self._cookies = {"Cookie": f"enref_session={session_key}; enref_csrf={_CSRF_TOKEN}"}
+        self.headers = signed_in(session_key)
         self.room = room
         #: When each of its own texts was typed, in order.
         self.typed_at: dict[str, float] = {}
@@ -50,8 +50,7 @@ class ChatClient:
 
     async def find_partner(self, http: httpx.AsyncClient) -> None:
         """Join the queue, say ready, and learn the room."""
-        headers = self._cookies | {"X-CSRFToken": _CSRF_TOKEN}
-        joined = await http.post(f"{self.url}/s/{self.slug}/chat/queue/join/", headers=headers)
+        joined = await http.post(f"{self.url}/s/{self.slug}/chat/queue/join/", headers=self.headers)
         if not joined.is_redirect:
             raise RuntimeError(f"A worker could not join the queue: status {joined.status_code}")
         async with self._connected("queue") as socket:
@@ -105,7 +104,7 @@ class ChatClient:
     async def _connected(self, place: int | str) -> AsyncIterator[ClientConnection]:
         async with connect(
             f"{self.url.replace('http', 'ws', 1)}/s/{self.slug}/chat/{place}/live/",
-            additional_headers=self._cookies | {"Origin": self.url},
+            additional_headers=self.headers | {"Origin": self.url},
             proxy=None,
             ping_interval=None,
             open_timeout=60,

@@ -35,10 +35,16 @@ def chat_study(slug: str, workers: int) -> tuple[Study, list[str]]:
         roles = Character("Ines", "female"), Character("Omar", "male")
         text = ScenarioText(f"Two cousins plan reunion number {number}.", *roles)
         write_scenario(researcher, text, chats_wanted=CHATS_PER_SCENARIO)
-    users = [create_account(f"{slug}-worker-{number}", None) for number in range(workers)]
+    return study, new_sessions(study, Role.WORKER, workers)
+
+
+def new_sessions(study: Study, role: Role, count: int) -> list[str]:
+    """Add people in the role, and sign each in."""
+    first = study.members.count()
+    users = [create_account(f"{study.slug}-{first + number}", None) for number in range(count)]
     for user in users:
-        add_member(study, user, Role.WORKER)
-    return study, [session_key(user) for user in users]
+        add_member(study, user, role)
+    return [session_key(user) for user in users]
 
 
 @transaction.atomic

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import httpx
+import psutil
 
 ENREF = (sys.executable, "-P", "-m", "server")
 START_SECONDS = 120
@@ -31,6 +32,15 @@ class Server:
     def log(self) -> str:
         """Its standard output and standard error so far."""
         return self.log_path.read_text()
+
+    def child(self, role: str) -> psutil.Process:
+        """Its web process or its worker. Raises LookupError between a death and the restart."""
+        started = psutil.Process(self.process.pid)
+        for process in (started, *started.children()):
+            with suppress(psutil.NoSuchProcess):
+                if role in process.cmdline():
+                    return process
+        raise LookupError(f"The {role} process is not running.")
 
     def wait_until_ready(self) -> None:
         deadline = time.monotonic() + START_SECONDS

@@ -1,0 +1,21 @@
+"""What a client needs to stand in for a signed-in browser."""
+
+import json
+import re
+from typing import Any
+
+_CSRF_TOKEN = "b" * 32
+_EDITOR_DATA = re.compile(r'<script id="editor-data"[^>]*>(.*?)</script>', re.DOTALL)
+
+
+def signed_in(session_key: str) -> dict[str, str]:
+    """The headers of each request."""
+    cookies = f"enref_session={session_key}; enref_csrf={_CSRF_TOKEN}"
+    return {"Cookie": cookies, "X-CSRFToken": _CSRF_TOKEN}
+
+
+def editor_data(page: str) -> Any:
+    """The text, the draft and its stamp, as the editor's page hands them to its script."""
+    if not (found := _EDITOR_DATA.search(page)):
+        raise RuntimeError("The page is not the editor.")
+    return json.loads(found[1])

@@ -46,8 +46,9 @@ export class Transcript {
     for (let index = line.first; index <= line.last; index++) {
       const { gap, text: word, turn, start, end } = chat.tokens[index];
       if (gap && index > line.first) text.append((this.#gaps[index] = h("span", { class: "gap" }, gap)));
+      const isAttached = !gap && index > line.first && /[\p{L}\p{M}\p{N}]$/u.test(chat.tokens[index - 1].text);
       const place = { "data-token": index, "data-turn": turn, "data-start": start, "data-end": end };
-      text.append((this.words[index] = h("span", { class: gap || !start ? "word" : "word attached", ...place }, word)));
+      text.append((this.words[index] = h("span", { class: isAttached ? "word attached" : "word", ...place }, word)));
     }
     this.#lines.push(text);
 

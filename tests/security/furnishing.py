@@ -1,0 +1,73 @@
+"""A study with something real behind every ID in an address."""
+
+import re
+
+from django.core.files.base import ContentFile
+from django.utils import timezone
+
+from annotation.services.claims import claim_task
+from corpus.models import Status
+from corpus.services.tasks import claim
+from enref.checks import CHECKS
+from mlassist.services.playground import request_trial
+from review.services.reviews import REVIEW_KINDS
+from scenarios.services import write_scenario
+from studies.models import Member, Role
+from studies.services.api_tokens import issue_token
+from studies.services.members import add_member, invite, set_standing
+from studies.services.studies import create_study
+from tests.api.filling import fill
+from tests.support.cast import ANNOTATED, SCENARIO
+from tests.support.chatting import pair
+
+PARAMETER = re.compile(r"<(\w+):(\w+)>")
+
+
+def furnish(cast):
+    """The values of the addresses' parameters. `route parameter` is for that route alone."""
+    study, worker, rows = cast.study, cast.worker, fill(cast)
+    cast.annotated_chat()
+    gold = cast.annotated_chat(status=Status.GOLD, by=cast.person(Role.WORKER))
+    question, answered = (
+        worker.answers.create(chat=gold, attempt=attempt, document=ANNOTATED, submitted_at=moment)
+        for attempt, moment in [(2, None), (1, timezone.now())]
+    )
+    model = study.model_versions.get()
+    model.archive.save("model.zip", ContentFile(b"zip"))
+    invite(study, Role.WORKER)
+    issue_token(cast.researcher.user, "walk")
+    earlier = create_study(f"{study.slug}-pilot")
+    add_member(earlier, cast.researcher.user, Role.RESEARCHER)
+    set_standing(add_member(earlier, worker.user, Role.WORKER), Member.Standing.TRUSTED, "Good")
+    review = claim(cast.reviewer, REVIEW_KINDS).pk
+    return {
+        "slug": study.slug,
+        "pk": 1,
+        "answer_id": question.pk,
+        "chat_id": rows["conversations"],
+        "import_id": rows["imports"],
+        "invitation_id": study.invitations.get().pk,
+        "job_id": rows["jobs"],
+        "member_id": worker.pk,
+        "number": model.number,
+        "payout_id": study.payouts.create(is_bonus_list=False).pk,
+        "release_id": rows["releases"],
+        "room_id": pair(worker, cast.person(Role.WORKER))[0],
+        "scenario_id": write_scenario(cast.author, SCENARIO).pk,
+        "study_id": earlier.pk,
+        "task_id": review,
+        "token_id": cast.researcher.user.api_tokens.get().pk,
+        "user_id": worker.user_id,
+        "annotation:task task_id": claim_task(worker).pk,
+        "crowd:feedback answer_id": answered.pk,
+        "models:trial job_id": request_trial(cast.researcher, "Ines: hi\nOmar: hello").pk,
+        "insight:findings check": next(iter(CHECKS)),
+        "insight:table name": "stages",
+        "review:start line": "chats",
+        "studies:settings name": "pay",
+        **dict.fromkeys(["key", "token", "ticket"], "unknown"),
+    }
+
+
+def address(name, pattern, values):
+    return PARAMETER.sub(lambda m: str(values.get(f"{name} {m[2]}") or values[m[2]]), pattern)

@@ -1,0 +1,182 @@
+import re
+
+import pytest
+from django.conf import settings
+from django.db import transaction
+from django.test import Client
+from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
+
+from annotation.services.claims import claim_task
+from benchmarks.harness.pages import signed_in
+from frontend.chat.sockets import socket_routes
+from studies.models import Role
+from studies.services.accounts import create_account
+from studies.services.api_tokens import issue_token
+from studies.services.members import add_member
+from tests.security.furnishing import PARAMETER, address, furnish
+from tests.security.routes import EVERYONE, ROLES, WHO_MAY_CONNECT, WHO_MAY_OPEN, routes
+from tests.support.cast import PASSWORD, Cast, client_for
+
+METHODS = ("get", "post")
+NO_SUCH_ID = 987_654
+
+
+class Walker:
+    """Asks as each kind of person, and undoes whatever each request did."""
+
+    def __init__(self, cast):
+        self.values = furnish(cast)
+        owner = create_account("owner", PASSWORD)
+        owner.is_owner = True
+        owner.save()
+        people = {role: getattr(cast, role) for role in ROLES}
+        people |= {"outsider": Cast("outside").researcher, "owner": owner}
+        self.sessions = {
+            who: client_for(person).cookies[settings.SESSION_COOKIE_NAME].value
+            for who, person in people.items()
+        }
+        self._client = Client(raise_request_exception=False)
+
+    def ask(self, who, method, path, data=None, **options):
+        self._client.cookies.clear()
+        self._client.cookies[settings.SESSION_COOKIE_NAME] = self.sessions.get(who, "")
+        with transaction.atomic():
+            response = getattr(self._client, method)(path, data, **options)
+            transaction.set_rollback(True)
+        return response
+
+
+@pytest.fixture
+def walker(cast):
+    return Walker(cast)
+
+
+def refusal_due(who, name, pattern):
+    if name.startswith("api:"):
+        return 401
+    if who == "stranger":
+        return "sign in"
+    return 404 if who == "outsider" and pattern.startswith("/s/") else 403
+
+
+def outcome(response):
+    is_sent_to_sign_in = response.get("Location", "").startswith("/sign-in/?next=")
+    return "sign in" if is_sent_to_sign_in else response.status_code
+
+
+def test_table_has_every_route_and_socket_and_no_other():
+    assert {name for name, _ in routes()} == set(WHO_MAY_OPEN)
+    assert {str(route.pattern) for route in socket_routes} == set(WHO_MAY_CONNECT)
+
+
+def test_each_route_opens_to_those_in_the_table_and_refuses_the_rest(walker):
+    wrong = []
+    for name, pattern in routes():
+        path = address(name, pattern, walker.values)
+        for who in sorted(EVERYONE):
+            for method in METHODS:
+                found = outcome(walker.ask(who, method, path))
+                if who in WHO_MAY_OPEN[name]:
+                    is_right = found not in {"sign in", 401, 403, 500}
+                else:
+                    is_right = found == refusal_due(who, name, pattern)
+                if not is_right:
+                    wrong.append((name, who, method, found))
+    assert wrong == []
+
+
+def test_id_from_another_study_is_like_one_that_does_not_exist(cast, walker):
+    # The same people work in both studies, so that knowing whose row it is cannot be enough.
+    other = Cast("other")
+    for role in (Role.AUTHOR, Role.WORKER, Role.REVIEWER):
+        setattr(other, role, add_member(other.study, getattr(cast, role).user, role))
+    add_member(other.study, cast.researcher.user, Role.REVIEWER)
+    theirs = furnish(other) | {"slug": cast.study.slug}
+
+    def answers(name, path):
+        people = sorted(WHO_MAY_OPEN[name] & ROLES)
+        replies = [walker.ask(who, method, path) for who in people for method in METHODS]
+        return [(reply.status_code, reply.get("HX-Refresh")) for reply in replies]
+
+    reached, untried = [], []
+    for name, pattern in routes():
+        if pattern.startswith("/s/") and "<int:" in pattern:
+            missing = answers(
+                name, re.sub(r"<int:\w+>", str(NO_SUCH_ID), pattern).replace("<slug:slug>", "trip")
+            )
+            if answers(name, address(name, pattern, theirs)) != missing:
+                reached.append(name)
+            if answers(name, address(name, pattern, walker.values)) == missing:
+                untried.append(name)
+    assert (reached, untried) == ([], [])
+
+
+def test_worker_cannot_open_another_workers_task_room_or_answer(cast, walker):
+    cast.chat()
+    colleague = cast.person(Role.WORKER)
+    claim_task(colleague)
+    client = client_for(colleague)
+    for name, pattern in routes():
+        if "worker" in WHO_MAY_OPEN[name] and pattern.startswith("/s/") and "<int:" in pattern:
+            assert client.post(address(name, pattern, walker.values)).status_code == 404, name
+
+
+@pytest.mark.parametrize("absurd", [2**31, 10**40, "a%00b"])
+def test_absurd_part_of_an_address_is_no_server_error(cast, walker, absurd):
+    token = {"Authorization": f"Bearer {issue_token(cast.researcher.user, 'absurd')}"}
+    failed = []
+    for name, pattern in routes():
+        who = min(WHO_MAY_OPEN[name], default="stranger")
+        for _, parameter in PARAMETER.findall(pattern)[-1:]:
+            path = address(name, pattern, walker.values | {f"{name} {parameter}": str(absurd)})
+            replies = [walker.ask(who, method, path, headers=token) for method in METHODS]
+            failed += [name for reply in replies if reply.status_code >= 500]
+    assert failed == []
+
+
+@pytest.mark.parametrize("absurd", ["a\0b", str(10**40)], ids=["NUL", "huge"])
+def test_absurd_value_in_any_field_of_any_page_is_no_server_error(walker, absurd):
+    """Every field that some page shows is sent to every route: all at once, then one by one."""
+    paths = {
+        address(name, pattern, walker.values): min(people - {"owner"}, default="owner")
+        for name, pattern in routes()
+        if (people := WHO_MAY_OPEN[name])
+    }
+    pages = {path: walker.ask(who, "get", path) for path, who in paths.items()}
+    fields = {
+        path: set(re.findall(r'<(?:input|select|textarea|button)[^>]* name="([^"]+)"', page.text))
+        for path, page in pages.items()
+        if not page.streaming
+    }
+    everything = dict.fromkeys({"page", "next", "action"}.union(*fields.values()), absurd)
+    failed = []
+    for path, who in paths.items():
+        requests = [("get", everything), ("post", everything)]
+        requests += [("get", {field: absurd}) for field in fields.get(path, ())]
+        for method, data in requests:
+            if (reply := walker.ask(who, method, path, data)).status_code >= 500:
+                failed.append((method, path, repr(reply.exc_info[1])))
+    assert len(everything) > 50
+    assert failed == []
+
+
+def test_each_socket_opens_to_those_in_the_table_and_only_from_our_pages(site):
+    walker = Walker(Cast())
+
+    def connects(who, path, origin):
+        headers = signed_in(walker.sessions.get(who, "")) | {"Origin": origin}
+        try:
+            connect(
+                f"ws://127.0.0.1:{site.port}/{path}", additional_headers=headers, proxy=None
+            ).close()
+        except InvalidStatus as refusal:
+            return {403: False}[refusal.response.status_code]
+        return True
+
+    for pattern, people in WHO_MAY_CONNECT.items():
+        path = address("", pattern, walker.values)
+        assert {who for who in EVERYONE if connects(who, path, site.url)} == people, pattern
+        assert not connects("worker", path, "https://elsewhere.example")
+    for room_id in (furnish(Cast("other"))["room_id"], 10**40):
+        assert not connects("worker", f"s/trip/chat/{room_id}/live/", site.url)

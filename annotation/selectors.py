@@ -2,19 +2,34 @@
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from annotation.models import Draft, Revision
+from annotation.models import Draft, Revision, Suggestion
 from corpus.models import Chat, Involvement, Status, Task, TaskKind
 from studies.models import Member
+from studies.prepared import first_row, row_by_id
 
 #: A worker's tasks in the editor. Mending what was sent back comes first.
 EDITOR_TASKS = (TaskKind.FIX, TaskKind.ANNOTATE)
 
 
-def tasks_begun_by(member: Member) -> QuerySet[Task]:
-    """The editor's tasks that are theirs, or that they have a draft for."""
-    has_draft = Exists(Draft.objects.filter(task=OuterRef("pk"), author=member))
-    tasks = Task.objects.filter(Q(assignee=member) | has_draft, kind__in=EDITOR_TASKS)
-    return tasks.select_related("chat").defer("chat__search_text")
+def task_begun_by(member: Member, task_id: int) -> Task | None:
+    """The editor's task, if it is theirs or they have a draft for it."""
+    task = first_row(_begun, member_id=member.pk, task_id=task_id)
+    if task and (chat := row_by_id(Chat, task.chat_id)):
+        task.chat = chat
+    return task
+
+
+def _begun(member_id: int, task_id: int) -> QuerySet[Task]:
+    has_draft = Exists(Draft.objects.filter(task=OuterRef("pk"), author=member_id))
+    return Task.objects.filter(Q(assignee=member_id) | has_draft, kind__in=EDITOR_TASKS, pk=task_id)
+
+
+def newest_suggestion(chat: Chat) -> Suggestion | None:
+    return first_row(_suggestions, chat_id=chat.pk)
+
+
+def _suggestions(chat_id: int) -> QuerySet[Suggestion]:
+    return Suggestion.objects.filter(chat=chat_id).order_by("-pk")
 
 
 def current_revision(chat: Chat) -> Revision | None:

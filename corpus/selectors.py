@@ -1,6 +1,7 @@
 """Reading chats and the queue."""
 
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from scenarios.models import Scenario
 from studies.earnings import spent
 from studies.models import Member, Study
 from studies.models.money import in_cents
+from studies.prepared import first_row
 
 
 class Queue(NamedTuple):
@@ -49,15 +51,17 @@ def chats_by_scenario(scenarios: Iterable[Scenario]) -> dict[int, int]:
 
 
 def task_in_hand(member: Member, kinds: Sequence[TaskKind]) -> Task | None:
-    held = Task.objects.filter(assignee=member, state=Task.State.OPEN)
-    return next((task for task in held if task.kind in kinds), None)
+    return first_row(_held, tuple(kinds), member_id=member.pk)
 
 
 def claimable_tasks(member: Member, kind: TaskKind) -> QuerySet[Task]:
-    now = timezone.now()
-    unheld = Q(lease_until=None) | Q(lease_until__lte=now)
-    not_kept = Q(reserved_for=None) | Q(reserved_for=member) | Q(reserved_until__lte=now)
-    return _open_to(member, kind).filter(unheld, not_kept)
+    return _claimable(kind, member.pk, member.study_id, timezone.now())
+
+
+def oldest_claimable_task(member: Member, kind: TaskKind) -> Task | None:
+    return first_row(
+        _claimable, kind, member_id=member.pk, study_id=member.study_id, now=timezone.now()
+    )
 
 
 def queue_for(member: Member, kinds: Sequence[TaskKind]) -> Queue:
@@ -66,14 +70,23 @@ def queue_for(member: Member, kinds: Sequence[TaskKind]) -> Queue:
         claimable = claimable_tasks(member, kind).count()
         kept_for_good = Q(reserved_for__isnull=False, reserved_until=None)
         free += claimable
-        taken += max(0, _open_to(member, kind).exclude(kept_for_good).count() - claimable)
+        unbarred = _open_to(kind, member.pk, member.study_id).exclude(kept_for_good)
+        taken += max(0, unbarred.count() - claimable)
     return Queue(task_in_hand(member, kinds), free, taken)
 
 
-def _open_to(member: Member, kind: TaskKind) -> QuerySet[Task]:
+def _held(kinds: Sequence[TaskKind], member_id: int) -> QuerySet[Task]:
+    return Task.objects.filter(assignee=member_id, state=Task.State.OPEN, kind__in=kinds)
+
+
+def _claimable(kind: TaskKind, member_id: int, study_id: int, now: datetime) -> QuerySet[Task]:
+    unheld = Q(lease_until=None) | Q(lease_until__lte=now)
+    not_kept = Q(reserved_for=None) | Q(reserved_for=member_id) | Q(reserved_until__lte=now)
+    return _open_to(kind, member_id, study_id).filter(unheld, not_kept).order_by("chat_id")
+
+
+def _open_to(kind: TaskKind, member_id: int, study_id: int) -> QuerySet[Task]:
     barred = Involvement.objects.filter(
-        chat=OuterRef("chat"), member=member, part__in=TASK_RULES[kind].barred_by
+        chat=OuterRef("chat"), member=member_id, part__in=TASK_RULES[kind].barred_by
     )
-    return Task.objects.filter(
-        ~Exists(barred), study=member.study_id, state=Task.State.OPEN, kind=kind
-    )
+    return Task.objects.filter(~Exists(barred), study=study_id, state=Task.State.OPEN, kind=kind)

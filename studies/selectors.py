@@ -7,6 +7,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from studies.models import Invitation, Member, Study, User
+from studies.prepared import first_row, row_by_id
 
 _HAS_A_ROLE = Q(is_researcher=True) | Q(is_author=True) | Q(is_worker=True) | Q(is_reviewer=True)
 
@@ -29,11 +30,15 @@ def studies_run_by(user: User) -> QuerySet[Study]:
 
 def find_member(user: User, slug: str) -> Member | None:
     """The person's place in a study, if they have any role there."""
-    try:
-        member = user.memberships.select_related("study").get(study__slug=slug)
-    except Member.DoesNotExist:
+    member = first_row(_membership, user_id=user.pk, slug=slug)
+    if member is None or (study := row_by_id(Study, member.study_id)) is None:
         return None
-    return member if member.roles and (settings.DEMO or not member.study.is_demo) else None
+    member.user, member.study = user, study
+    return member if member.roles and (settings.DEMO or not study.is_demo) else None
+
+
+def _membership(user_id: int, slug: str) -> QuerySet[Member]:
+    return Member.objects.filter(user=user_id, study__slug=slug)
 
 
 def may_create_study(user: User) -> bool:

@@ -3,17 +3,19 @@
 from typing import NamedTuple
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotation.documents import DraftDocument, Save
 from annotation.models import AnnotationSettings, Draft
 from annotation.notes import Note, check_notes
-from annotation.selectors import current_revision
+from annotation.selectors import current_revision, newest_suggestion
 from annotation.services.claims import is_drawn
 from corpus.models import Task, TaskKind
 from corpus.services.tasks import TaskLost, hold
 from enref.errors import EnrefError
 from studies.models import Member
+from studies.prepared import first_row
 
 #: A longer gap between two saves is a pause, and counts as this much work.
 MAX_PAUSE_SECONDS = 120
@@ -84,18 +86,27 @@ def _renew(task: Task, member: Member) -> bool:
 
 
 def _locked_draft(task: Task, member: Member) -> Draft:
-    def is_withheld() -> bool:
-        percent = AnnotationSettings.of(member.study).withheld_percent
-        return task.kind == TaskKind.ANNOTATE and is_drawn(percent)
+    return first_row(_to_lock, task_id=task.pk, member_id=member.pk) or _new_draft(task, member)
 
-    defaults = {"content": DraftDocument().as_json(), "suggestions_withheld": is_withheld}
-    return Draft.objects.select_for_update().get_or_create(defaults, task=task, author=member)[0]
+
+def _to_lock(task_id: int, member_id: int) -> QuerySet[Draft]:
+    return Draft.objects.select_for_update().filter(task=task_id, author=member_id)
+
+
+def _new_draft(task: Task, member: Member) -> Draft:
+    percent = AnnotationSettings.of(member.study).withheld_percent
+    is_withheld = task.kind == TaskKind.ANNOTATE and is_drawn(percent)
+    blank = DraftDocument().as_json()
+    draft = Draft(task=task, author=member, content=blank, suggestions_withheld=is_withheld)
+    # Their other tab may have been quicker.
+    Draft.objects.bulk_create([draft], ignore_conflicts=True)
+    return _locked_draft(task, member)
 
 
 def _start(draft: Draft, task: Task) -> None:
     if task.kind == TaskKind.FIX and (revision := current_revision(task.chat)):
         draft.content = DraftDocument.of(revision.document).as_json()
-    elif not draft.suggestions_withheld and (found := task.chat.suggestions.order_by("pk").last()):
+    elif not draft.suggestions_withheld and (found := newest_suggestion(task.chat)):
         draft.suggestion = found
         draft.content = DraftDocument.of(found.document, suggested=True).as_json()
     draft.save(update_fields=["content", "suggestion"])

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from corpus.models import Chat, Involvement, Part, Task, TaskKind
-from corpus.selectors import claimable_tasks, task_in_hand
+from corpus.selectors import oldest_claimable_task, task_in_hand
 from corpus.workflow import TASK_RULES
 from enref.errors import EnrefError
 from studies.models import Member
@@ -94,7 +94,7 @@ def involve(chat: Chat, member: Member, part: Part) -> None:
 
 
 def _claim_oldest(member: Member, kind: TaskKind) -> Task | None:
-    while task := claimable_tasks(member, kind).order_by("chat_id").first():
+    while task := oldest_claimable_task(member, kind):
         now = timezone.now()
         lease = {"assignee": member, "claimed_at": now, "lease_until": _lease_end(member, now)}
         # Succeeds only if the task is as it was read, so two people never win one task.

@@ -1,14 +1,14 @@
 import msgspec
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
 from django.urls import resolve, reverse
 from django.views.decorators.http import require_POST
 
 from annotation.documents import Save
 from annotation.guidelines import as_html, guidelines_of
 from annotation.notes import NotReady
-from annotation.selectors import tasks_begun_by
+from annotation.selectors import task_begun_by
 from annotation.services.claims import claim_task, flag_chat, skip_task
 from annotation.services.drafts import AlreadySubmitted, Conflict, open_draft, save_draft
 from annotation.services.submission import submit
@@ -37,7 +37,8 @@ def start(request: HttpRequest, member: Member) -> HttpResponse:
 @study_view(Role.WORKER)
 def task(request: HttpRequest, member: Member, task_id: int) -> HttpResponse:
     """The editor's page, and the actions that it posts."""
-    found = get_object_or_404(tasks_begun_by(member), pk=task_id)
+    if (found := task_begun_by(member, task_id)) is None:
+        raise Http404
     if request.method != "POST":
         return _show(request, member, found)
     try:

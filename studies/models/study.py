@@ -4,6 +4,7 @@ from django.core.validators import MaxValueValidator, MinValueValidator, RegexVa
 from django.db import models
 
 from enref.conversation import LOCATION, PERSON
+from studies.prepared import row_by_id
 
 
 def default_entity_types() -> list[str]:
@@ -59,7 +60,4 @@ class StudySettings(models.Model):
 
     @classmethod
     def of(cls, study: Study) -> Self:
-        try:
-            return cls._default_manager.get(pk=study.pk)
-        except cls.DoesNotExist:
-            return cls(study=study)
+        return row_by_id(cls, study.pk) or cls(study=study)

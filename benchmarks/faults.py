@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from benchmarks.harness.fault_study import Staff
 
 SLUG = "faults"
-#: How many of every ten faults strike each target.
+#: Each target's chance in ten of being struck.
 SHARES = {"web": 5, "worker": 2, "postgresql": 2, "redis": 1}
 #: The worker comes first, since a job that it drops waits 20 seconds to be run again.
 QUICK_PLAN = ["worker", "web", "web"]

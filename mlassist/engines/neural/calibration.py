@@ -35,7 +35,7 @@ class Certainty:
 
 def log_odds(probabilities: NDArray[Any]) -> NDArray[np.float64]:
     sure = probabilities.astype(np.float64).clip(1 - _SUREST, _SUREST)
-    return np.log(sure / (1 - sure))
+    return np.asarray(np.log(sure / (1 - sure)))
 
 
 def certainty_features(certainties: Sequence[Certainty]) -> NDArray[np.float64]:

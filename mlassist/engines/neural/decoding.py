@@ -21,6 +21,8 @@ _EVIDENCE_KEPT = 0.5
 _RULED_OUT = -10
 #: Odds are raised to this power, so that one good antecedent outweighs many doubtful ones.
 _LINK_SHARPNESS = 2
+#: How much a group's antecedent outweighs the group's own reading of its members.
+_ANTECEDENT_WEIGHT = 1.2
 
 
 @dataclass(slots=True)
@@ -100,6 +102,7 @@ def resolve(network: Network, decisions: Sequence[Decision]) -> None:
     _choose_members(network, vectors, pairs, table, by_row)
     for decision in decisions:
         if decision.span.is_group:
+            _inherit_members(decision)
             _name_group(decision)
 
 
@@ -173,6 +176,13 @@ def _choose_members(
     rows = slots.groups[slots.group[chosen]]
     for row, entity in zip(rows.tolist(), slots.entity[chosen].tolist(), strict=True):
         table[row].members += (by_row[row].memory.entities[entity],)
+
+
+def _inherit_members(decision: Decision) -> None:
+    span, antecedent, sure = decision.span, decision.antecedent, decision.certainty
+    span.sure_of_members = sure.members
+    if antecedent and sure.link * antecedent.sure_of_members * _ANTECEDENT_WEIGHT > sure.members:
+        span.members = antecedent.members
 
 
 def _name_group(decision: Decision) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from enref.augmentation import Augmenter
 from enref.conversation import Conversation, Turn
-from enref.tokens import text_key, words_of
+from enref.tokens import text_key, word_view, words_of
 from mlassist.engines.neural.loss import Example
 
 _BATCH_WORDS = 1100
@@ -82,7 +82,7 @@ def disguise(conversation: Conversation, rng: random.Random) -> Example:
 
 
 def in_haste(turn: Turn) -> Turn:
-    """With “im”, “dont” and “u”."""
+    """With “im”, “dont” and “u”. A reference to “I” grows to the whole of “im”."""
     edits = sorted(
         [(*match.span(), "") for match in _CONTRACTION.finditer(turn.text)]
         + [(*m.span(), _SHORT_FORMS[m[0].lower()]) for m in _SHORTENED.finditer(turn.text)]
@@ -97,5 +97,10 @@ def in_haste(turn: Turn) -> Turn:
     def moved(offset: int) -> int:
         return offset + shifts[bisect_left(ends, offset + 1)]
 
-    references = tuple(r.replace(start=moved(r.start), end=moved(r.end)) for r in turn.references)
-    return Turn(turn.speaker, "".join([*pieces, turn.text[position:]]), references)
+    text = "".join([*pieces, turn.text[position:]])
+    view, references = word_view(text), []
+    for reference in turn.references:
+        if words := view.word_range(moved(reference.start), moved(reference.end)):
+            start, end = view.text_span(*words)
+            references.append(reference.replace(start=start, end=end))
+    return Turn(turn.speaker, text, tuple(references))

@@ -32,6 +32,7 @@ class Remembered:
     #: A group's entity follows from its members, so it is known last.
     entity: Entity | None = None
     members: tuple[Entity, ...] = ()
+    sure_of_members: float = 1.0
 
 
 class Memory:

@@ -24,7 +24,7 @@ from mlassist.engines.neural.reading import Passage
 
 _PROPOSED = 0.1
 #: A little over a half, since a suggestion on the right words may still be wrong.
-_KEPT = 0.55
+_KEPT = 0.6
 
 
 class Found(NamedTuple):
@@ -59,8 +59,8 @@ def count_words(network: Network, conversations: Sequence[Conversation]) -> None
         for reference in turn.references:
             words = words_of(turn.text[reference.start : reference.end])
             counts[_bucket([fold(word) for word in words]), 1] += 1
-    met = counts.any(1)
-    network.word_counts[met] = torch.from_numpy(np.log1p(counts[met])).to(network.device)
+    logs = torch.from_numpy(np.log1p(counts)).to(network.device)
+    network.word_counts = torch.where(logs.any(1, keepdim=True), logs, network.word_counts)
 
 
 def propose(
@@ -71,7 +71,7 @@ def propose(
     starts, widths = np.nonzero(probabilities > _PROPOSED)
     sure, ends = probabilities[starts, widths], starts + widths
     keep, outdone = _settle_overlaps(starts, ends, sure)
-    starts, ends, sure, outdone = (column[keep] for column in (starts, ends, sure, outdone))
+    starts, ends, sure, outdone = starts[keep], ends[keep], sure[keep], outdone[keep]
     owners = np.searchsorted([offset for _, _, offset in packed.passages], starts, "right") - 1
     spans, buckets, before = [], [], []
     for owner, start, end, p in zip(

@@ -160,8 +160,9 @@ def test_hasty_typing_keeps_each_reference_on_its_word(words):
         if word in ("I", "you", "Your", "Kim")
     ]
     hasty = in_haste(Turn("ana", text, tuple(marked)))
+    short = {"I'm": "Im", "I ve": "Ive", "you": "u", "Your": "ur", "Kim": "Kim"}
     assert [hasty.text[r.start : r.end] for r in hasty.references] == [
-        {"you": "u", "Your": "ur"}.get(r.entity, r.entity) for r in marked
+        short[word] for word in words if word in short
     ]
 
 

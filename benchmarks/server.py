@@ -48,7 +48,8 @@ def benchmark(
         open_database()
         from benchmarks.harness.queue_study import add_copy, staffed_study
 
-        figures = {"database": "PostgreSQL" if postgresql else "SQLite", "times": times}
+        database = "PostgreSQL" if postgresql else "SQLite"
+        figures: dict[str, Any] = {"database": database, "times": times}
         figures |= _import(corpus) | _export(home / "release")
 
         click.echo("Filling the queue", err=True)

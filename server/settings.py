@@ -133,6 +133,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "accounts:sign_in"
 LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "home"
+SESSION_ENGINE = "studies.sessions"
 SESSION_COOKIE_NAME = "enref_session"
 CSRF_COOKIE_NAME = "enref_csrf"
 CSRF_FAILURE_VIEW = "frontend.errors.stale_form"

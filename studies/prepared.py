@@ -31,11 +31,11 @@ def first_row(query: Callable[..., QuerySet[Row]], *fixed: Hashable, **values: A
     return rows[0] if rows else None
 
 
-def row_by_id(model: type[Row], pk: int) -> Row | None:
+def row_by_id(model: type[Row], pk: int | str) -> Row | None:
     return first_row(_with_id, model, pk=pk)
 
 
-def _with_id(model: type[Row], pk: int) -> QuerySet[Row]:
+def _with_id(model: type[Row], pk: int | str) -> QuerySet[Row]:
     return model._default_manager.filter(pk=pk)
 
 

@@ -166,13 +166,12 @@ def test_each_socket_opens_to_those_in_the_table_and_only_from_our_pages(site):
 
     def connects(who, path, origin):
         headers = signed_in(walker.sessions.get(who, "")) | {"Origin": origin}
+        url = f"ws://127.0.0.1:{site.port}/{path}"
         try:
-            connect(
-                f"ws://127.0.0.1:{site.port}/{path}", additional_headers=headers, proxy=None
-            ).close()
+            with connect(url, additional_headers=headers, proxy=None):
+                return True
         except InvalidStatus as refusal:
             return {403: False}[refusal.response.status_code]
-        return True
 
     for pattern, people in WHO_MAY_CONNECT.items():
         path = address("", pattern, walker.values)

@@ -144,7 +144,7 @@ def close_code(server, path, headers, frames):
 def test_input_past_each_limit_is_refused_within_a_cap_on_memory_and_time(transactional_db):
     cast = Cast()
     ids = furnish(cast)
-    use_model(cast.study, CurrentModel.BuiltIn.NONE)  # Loading torch would not fit the cap.
+    use_model(cast.study, CurrentModel.BuiltIn.SIEVE)  # Loading torch would not fit the cap.
     cast.study.jobs.update(state="cancelled")
     people = {role: signed_in(session_key(getattr(cast, role).user)) for role in Role}
     people["script"] = {"Authorization": f"Bearer {issue_token(cast.researcher.user, 'limits')}"}

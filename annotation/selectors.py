@@ -4,6 +4,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotation.models import Draft, Revision, Suggestion
 from corpus.models import Chat, Involvement, Status, Task, TaskKind
+from corpus.workflow import LET_THROUGH
 from studies.models import Member
 from studies.prepared import first_row, row_by_id
 
@@ -38,7 +39,8 @@ def current_revision(chat: Chat) -> Revision | None:
 
 def independent_annotations(chat: Chat) -> list[Revision]:
     """What workers submitted since the chat last entered the annotation queue, oldest first."""
-    queued = chat.history.filter(moved_to=Status.ANNOTATING).order_by("pk").last()
+    entries = chat.history.filter(moved_to=Status.ANNOTATING).exclude(action=LET_THROUGH)
+    queued = entries.order_by("pk").last()
     submitted = chat.revisions.filter(source=Revision.Source.ANNOTATION).order_by("pk")
     return list(submitted.filter(created_at__gte=queued.created_at) if queued else submitted)
 

@@ -7,6 +7,8 @@ of reviewers' comments, and of a draft that is still open in somebody's browser.
 
 from collections.abc import Iterable
 from itertools import count
+from string import digits
+from unicodedata import normalize
 
 from enref.conversation import Conversation, Span
 from enref.errors import EnrefError
@@ -45,11 +47,18 @@ def safe_labels(labels: Iterable[str], hidden: set[str], text: Conversation) -> 
     used = dict.fromkeys(labels)
     participants = {participant.entity for participant in text.participants}
     unused = (label for n in count(1) if (label := f"redacted{n}") not in used)
+    stems = set(map(_stem, hidden))
     return {
         label: next(unused)
         for label in used
-        if label not in participants and not hidden.isdisjoint(words_of(label.casefold()))
+        if label not in participants
+        and not stems.isdisjoint(map(_stem, words_of(label.casefold())))
     }
+
+
+def _stem(word: str) -> str:
+    """A label may be composed where its word was not, and numbered to tell two people apart."""
+    return normalize("NFC", word).rstrip(digits) or word
 
 
 def mask_quotes(remark: str, hidden: set[str]) -> str:

@@ -5,7 +5,7 @@ from django.db.models import Count, Q, QuerySet
 
 from annotation.models import Revision
 from annotation.notes import Comment
-from annotation.selectors import current_revision
+from annotation.selectors import current_revision, independent_annotations
 from corpus.models import Chat, Part, Status, Task
 from enref.conversation import Conversation
 from enref.errors import EnrefError
@@ -43,12 +43,7 @@ def open_objections(chat: Chat) -> list[Comment]:
 
 def rival_annotations(chat: Chat) -> list[Conversation]:
     """What its annotators made of it since it was last queued, with common labels."""
-    queued = chat.history.filter(moved_to=Status.ANNOTATING).order_by("pk").last()
-    revisions = chat.revisions.filter(
-        source=Revision.Source.ANNOTATION,
-        created_at__gte=queued.created_at if queued else chat.created_at,
-    )
-    return with_common_labels([revision.document for revision in revisions.order_by("pk")])
+    return with_common_labels([revision.document for revision in independent_annotations(chat)])
 
 
 def escalated_chats(study: Study) -> QuerySet[Chat]:

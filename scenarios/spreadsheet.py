@@ -51,7 +51,7 @@ class _Entry(NamedTuple):
     key: str
     version: ScenarioVersion
     chats_wanted: int | None
-    status: Scenario.Status
+    status: Scenario.Status | None
 
 
 def export_scenarios(study: Study) -> bytes:
@@ -83,12 +83,18 @@ def import_scenarios(researcher: Member, stream: IO[bytes], name: str) -> Import
         for key, version, wanted, status in entries:
             text = ScenarioText.of(version)
             if scenario := known.get(key):
+                if status and status != scenario.status:
+                    raise EnrefError(
+                        f"{key} is {scenario.status}, but the file says {status}. "
+                        "Change a status on the scenario's page, and empty that cell."
+                    )
                 wanted = wanted or scenario.chats_wanted
                 if (text, wanted) != (ScenarioText.of(scenario.version), scenario.chats_wanted):
                     revise_scenario(scenario, text, chats_wanted=wanted, by=researcher)
                     changed += 1
             elif text not in texts:
-                scenario = Scenario(study=study, key=next(keys), author=researcher, status=status)
+                scenario = Scenario(study=study, key=next(keys), author=researcher)
+                scenario.status = status or Scenario.Status.APPROVED
                 scenario.chats_wanted = wanted or scenario.chats_wanted
                 version.scenario = scenario
                 added.append(version)
@@ -134,8 +140,8 @@ def _entry(row: Row, study: Study) -> _Entry:
         for role in ROLES
     )
     text = ScenarioText(cells["summary"], first, second, re.split("[,;\n]", cells["topics"]))
-    status = _STATUSES.get(cells["status"].lower() or "approved")
-    if status is None:
+    status = _STATUSES.get(cells["status"].lower())
+    if cells["status"] and status is None:
         raise EnrefError(f"The status must be one of {', '.join(Scenario.Status.values)}.")
     key = cells["key"] if cells["study"] == study.slug else ""
     return _Entry(key, checked_version(text, number=1), _wanted(cells["chats_wanted"]), status)

@@ -19,6 +19,7 @@ from collector.services.rooms import take_seat
 from collector.updates import QueueUpdate
 from enref.errors import EnrefError
 from scenarios.models import Scenario
+from studies.earnings import tasks_done
 from studies.locking import locked
 from studies.models import Member, Study, Work
 from studies.services.admission import obstacle
@@ -55,6 +56,9 @@ def attend(member: Member, *, ready: bool = False) -> QueueUpdate:
         if ticket is None:
             return _outside(member)
         ticket.member = member
+        if (visit := member.latest_visit()) and ticket.joined_at < visit.started_at:
+            ticket.joined_at = visit.started_at  # The last visit was paid for the wait so far.
+            ticket.save(update_fields=["joined_at"])
         if ticket.match:
             reason = obstacle(member, Work.CHAT)
         else:
@@ -209,11 +213,12 @@ def _keep_waiting(ticket: Ticket, now: datetime) -> QueueUpdate:
 
 
 def _pay_wait(ticket: Ticket, now: datetime) -> None:
-    """Once a visit and once after each chat, so that joining again and again earns no more."""
+    """Once a visit and once after each task, so that joining again and again earns no more."""
     if not ticket.has_missed:
-        visit = ticket.member.latest_visit()
-        key = f"wait:{visit.pk if visit else 0}:{ticket.member.seats.count()}"
-        record_work(ticket.member, Work.WAIT, key, seconds=(now - ticket.joined_at).total_seconds())
+        member = ticket.member
+        visit = member.latest_visit()
+        key = f"wait:{visit.pk if visit else 0}:{member.seats.count()}:{tasks_done(member)}"
+        record_work(member, Work.WAIT, key, seconds=(now - ticket.joined_at).total_seconds())
 
 
 def _drop(ticket: Ticket) -> None:

@@ -14,6 +14,7 @@ from studies.models import AdmissionSettings, Member, Onboarding, PaySettings, R
 from studies.selectors import people_of
 from studies.services.entry import issue_resume_link
 from studies.services.onboarding import waive_qualification
+from studies.services.visits import abandon_visit
 
 
 @study_view(Role.RESEARCHER)
@@ -54,6 +55,10 @@ def erase(request: HttpRequest, member: Member, member_id: int) -> HttpResponse:
     them = get_object_or_404(people_of(member.study), pk=member_id)
     if them.user is None:
         return redirect("crowd:person", member.study.slug, them.pk)
+    if "pay_first" in request.POST:
+        if visit := them.latest_visit():
+            abandon_visit(visit)  # A visit is on no list until it ends.
+        return redirect("crowd:pay", member.study.slug)
     if request.method == "POST":
         erase_worker(them)
         messages.success(request, f"{them.pseudonym} has been erased.")

@@ -35,8 +35,11 @@ def place(items: Sequence[Item], earlier: Iterable[Placed], options: Options) ->
             return item._replace(split=None, imported=False)
         if item.split and options.keep_splits == "imported":
             return item
-        before = by_id.get(item.id) or item.split or by_scenario.get(item.scenario)
-        return item._replace(split=before)
+        own = by_id.get(item.id)
+        if item.split or not item.scenario:
+            return item._replace(split=own or item.split)
+        # A later version may have drawn the scenario anew while it left this chat out.
+        return item._replace(split=by_scenario.get(item.scenario) or own)
 
     splits = draw_splits(
         [held(item) for item in items],

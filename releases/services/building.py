@@ -120,6 +120,9 @@ def build(
         "report_json": msgspec.to_builtins(ReleaseReport.of(manifest)),
     }
     try:
+        texts = dict(study.chats.values_list("pk", "text_key"))
+        if any(texts.get(row.chat) != row.item.text_key for row in snapshot.rows):
+            raise EnrefError(_CHANGED)
         with transaction.atomic():
             confirm()
             if not Release.objects.filter(pk=release.pk, state=Release.State.BUILDING).update(

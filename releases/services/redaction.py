@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from annotation.documents import DraftDocument, Referent
 from annotation.models import Draft, QualificationAnswer, Revision, Suggestion
+from annotation.services.preview import discard_preview
 from corpus.models import Chat
 from corpus.services.chats import text_columns
 from corpus.services.status import log
@@ -23,7 +24,7 @@ from enref.redaction import mask_quotes, redact, safe_labels, vanished_words
 from releases.services.releases import withdraw_releases_holding
 from review.models import Review, SendBack
 from studies.locking import locked
-from studies.models import Member
+from studies.models import Member, Study
 
 _Referent = TypeVar("_Referent", bound=Referent)
 
@@ -48,6 +49,8 @@ def redact_chat(
     def redacted(document: Conversation) -> Conversation:
         return reduce(lambda text, place: redact(text, place[0], place[1:]), chosen, document)
 
+    for preview in Study.objects.filter(preview_of=chat.study_id):
+        discard_preview(preview)  # It may hold a copy of the chat.
     chat = locked(chat)
     masked = redacted(chat.document)
     hidden = vanished_words(chat.document, masked)

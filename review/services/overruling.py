@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from django.db import transaction
 
 from annotation.notes import Comment
-from corpus.models import Chat, Status
+from corpus.models import Chat, Status, Task, TaskKind
 from corpus.services.status import move
 from enref.errors import EnrefError
 from review.selectors import accepted_work_of, finished_revision, open_objections
@@ -46,6 +46,9 @@ def overrule(
         raise EnrefError(f"This chat is at “{source.label}” already.")
     if to not in {Status.ANNOTATING, Status.REMOVED}:
         finished_revision(chat)
+    if to == Status.RETURNED and _awaits_rating(chat):
+        # A fix is only verified, so the chat would be accepted with no rating.
+        raise EnrefError("This chat has no rating yet. Review it, and fail its annotation there.")
     last = chat.reviews.order_by("pk").last()
     if last and last.outcome == source and to in _CONTRADICTED[source]:
         last.is_overruled = True
@@ -67,3 +70,8 @@ def review_again(researcher: Member, worker: Member) -> int:
     for chat in chats:
         move(chat, Status.REVIEWING, "Sent for review again", by=researcher, reason=reason)
     return len(chats)
+
+
+def _awaits_rating(chat: Chat) -> bool:
+    before_rating = chat.tasks.filter(state=Task.State.OPEN).exclude(kind=TaskKind.VERIFY)
+    return before_rating.exists() and Chat.objects.filter(pk=chat.pk, rating=None).exists()

@@ -12,7 +12,7 @@ from django.utils import timezone
 from annotation.models import Revision
 from annotation.notes import Comment
 from annotation.services.revisions import add_revision
-from corpus.models import Chat, Status, Task, TaskKind
+from corpus.models import Chat, Part, Status, Task, TaskKind
 from corpus.services.status import log, move
 from corpus.services.tasks import finish, hold, open_task, reserve
 from enref.conversation import Conversation
@@ -25,6 +25,7 @@ from studies.locking import locked
 from studies.models import Member
 
 REVIEW_KINDS = (TaskKind.VERIFY, TaskKind.REVIEW)
+_UNEXPLAINED = "A reviewer failed this annotation. Please check all of it."
 
 
 @transaction.atomic
@@ -88,7 +89,9 @@ def send_back(
     by_workers = chat.revisions.filter(source__in=[Revision.Source.ANNOTATION, Revision.Source.FIX])
     latest = by_workers.select_related("author").order_by("pk").last()
     annotator = latest.author if latest else None
-    if annotator and annotator.is_worker and annotator.standing != Member.Standing.PAUSED:
+    if annotator is None or chat.involvements.filter(member=annotator, part=Part.SKIPPED).exists():
+        return
+    if annotator.is_worker and annotator.standing != Member.Standing.PAUSED:
         reserve(task, annotator, timedelta(hours=ReviewSettings.of(by.study).reserved_hours))
 
 
@@ -142,7 +145,9 @@ def _conclude(chat: Chat, reviewer: Member, settings: ReviewSettings) -> Status 
             reason = f"Rated {', then '.join(map(str, scores))} for naturalness and coherence."
             move(chat, Status.REMOVED, "Removed", by=reviewer, reason=reason)
             return Status.REMOVED
-    objections = [c for r in reviews if r.passed is False for c in comments_in(r.comments)]
+    failed = [review for review in reviews if review.passed is False]
+    # After a 1 or a 2 a fail needs no comment, but the other rating may have kept the chat.
+    objections = [c for r in failed for c in comments_in(r.comments) or [Comment(_UNEXPLAINED)]]
     if not objections:
         move(chat, Status.ACCEPTED, "Accepted", by=reviewer)
     elif chat.reviews.filter(outcome=Status.RETURNED).count() < settings.send_back_limit:

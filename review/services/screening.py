@@ -5,6 +5,7 @@ from django.db import transaction
 from corpus.models import Status, Task, TaskKind
 from corpus.services.status import move
 from corpus.services.tasks import finish
+from corpus.workflow import LET_THROUGH
 from review.services.guards import require_reviewer, written
 from studies.models import Member
 
@@ -18,7 +19,7 @@ def screen(reviewer: Member, task: Task, *, keep: bool, reason: str = "") -> Non
         return
     chat = task.chat
     if keep:
-        move(chat, Status.ANNOTATING, "Let through", by=reviewer, reason=reason)
+        move(chat, Status.ANNOTATING, LET_THROUGH, by=reviewer, reason=reason)
     else:
         reason = reason or chat.status_reason
         move(chat, Status.REMOVED, "Removed when flagged", by=reviewer, reason=reason)

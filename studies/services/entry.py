@@ -4,6 +4,7 @@ An unsigned participant ID is no secret. It can make an account once, and after 
 Each account belongs to one study, so an ID that is used in one cannot reach another.
 """
 
+import secrets
 from collections.abc import Collection
 
 from django.db import transaction
@@ -89,4 +90,5 @@ def _check_identity(member: Member, arrival: Arrival, proven: Collection[int]) -
 def _sign_out_everywhere(user: User) -> None:
     """Whoever first typed the ID may not have been its owner."""
     user.set_unusable_password()
-    user.save(update_fields=["password"])
+    user.username = f"worker-{secrets.token_hex(16)}"  # Their welcome page holds the old name.
+    user.save(update_fields=["password", "username"])

@@ -1,6 +1,7 @@
 from collections import Counter
 
 import pytest
+from django.utils import timezone
 
 from collector import selectors
 from collector.models import Report, Room, Seat, Ticket
@@ -253,3 +254,14 @@ def test_the_waiting_room_says_how_long_recent_waits_took(cast, pass_time):
         pair(other, one)
     update = arrive(last)
     assert (update.chats_under_way, update.usual_wait) == (3, pytest.approx(30, abs=10))
+
+
+def test_a_new_visit_is_not_paid_again_for_the_same_wait(cast, pass_time):
+    (ann,) = workers(cast, 1)
+    arrive(ann)
+    wait(ann, 6, pass_time)
+    ann.participant_id = "ann"
+    ann.visits.create(tasks_wanted=2, started_at=timezone.now())
+
+    assert queue.attend(ann).waited < 60
+    assert paid_work(ann) == ["wait"]

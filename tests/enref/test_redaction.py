@@ -70,3 +70,9 @@ def test_a_label_made_of_the_hidden_words_goes_too():
 def test_a_span_without_words_is_refused(turn, span):
     with pytest.raises(EnrefError):
         redact(Conversation(turns=(Turn("a", "Hi, there"),)), turn, span)
+
+
+@pytest.mark.parametrize(("name", "label"), [("Okafor", "okafor2"), ("Zoe\u0301", "zo\u00e9")])
+def test_a_numbered_or_composed_label_does_not_betray_the_name(name, label):
+    chat = Conversation(turns=(Turn("ann", name, (Reference(0, len(name), label),)),))
+    assert redact(chat, 0, (0, 1)).turns[0].references[0].entity == "redacted1"

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 from django.core.files.base import ContentFile
 
-from enref.errors import InputError
+from enref.errors import EnrefError, InputError
 from scenarios import spreadsheet
 from scenarios.models import Character
 from scenarios.services import ScenarioText, retire_scenario
@@ -90,3 +90,9 @@ def test_the_page_imports_explains_and_exports_for_researchers_only(cast):
     assert "1 added" in page.post(url, {"file": good}, follow=True).text
     assert "A move.,Kim,female" in page.get(f"{url}download/").text
     assert client_for(cast.author).get(f"{url}download/").status_code == 403
+
+
+def test_a_changed_status_is_refused_and_not_ignored(cast):
+    cast.scenario()
+    with pytest.raises(EnrefError, match="is approved, but the file says retired"):
+        imported(cast, export_scenarios(cast.study).replace(b"approved", b"retired"))

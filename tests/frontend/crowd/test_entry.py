@@ -203,3 +203,16 @@ def test_the_link_is_given_only_once_there_is_a_consent_form(cast):
     assert link.endswith(
         "/?PROLIFIC_PID={{%PROLIFIC_PID%}}&SESSION_ID={{%SESSION_ID%}}&STUDY_ID={{%STUDY_ID%}}"
     )
+
+
+def test_the_old_welcome_page_does_not_undo_a_resume_link(cast, paid_study):
+    impostor, link = Client(), prolific_link(paid_study, "abc")
+    welcome = {"arrival": sealed_arrival(impostor.get(link))}
+    impostor.post(link, welcome)
+    member = paid_study.members.get(participant_id="abc")
+    made = client_for(cast.researcher).post(page_of(paid_study, "resume_link", member.pk))
+    Client().post(made.context["link"])
+
+    impostor.post(link, welcome)
+
+    assert not is_inside(impostor, paid_study)

@@ -194,3 +194,11 @@ def test_erasure_stays_inside_the_study(cast):
 
     client.post(page_of(cast.study, "erase", cast.worker.pk))
     assert list(cast.worker.user.memberships.all()) == [elsewhere]
+
+
+def test_a_worker_who_withdraws_in_mid_visit_can_be_paid_before_erasure(cast, paid_study, leaver):
+    client_for(cast.researcher).post(page_of(paid_study, "erase", leaver.pk), {"pay_first": ""})
+
+    [payout] = draw_up_payouts(paid_study)
+
+    assert payout.lines.get().member.participant_id == leaver.participant_id

@@ -4,6 +4,7 @@ import random
 from collections.abc import Sequence
 from datetime import timedelta
 from decimal import Decimal
+from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
@@ -43,7 +44,7 @@ class LargeStudy:
     def add(self, conversations: Sequence[Conversation]) -> None:
         """Each with the tasks, revision, review, history and pay that its stage implies."""
         chats = Chat.objects.bulk_create(map(self._chat, conversations))
-        rows: list[Task | Revision | Review | Involvement | HistoryEntry | LedgerEntry] = []
+        rows: list[Any] = []
         for chat, annotated in zip(chats, conversations, strict=True):
             *writers, annotator = self.random.sample(self.workers, 3)
             for writer in writers:
@@ -63,8 +64,9 @@ class LargeStudy:
                 review = Review(chat=chat, reviewer=reviewer, task=task, revision=revision)
                 review.score, review.seconds = int(chat.rating), 30
                 rows += [task, review, *self._work(chat, reviewer, Part.RATED, Work.RATING)]
-        for model in (Task, Revision, Review, Involvement, HistoryEntry, LedgerEntry):
-            model._default_manager.bulk_create(row for row in rows if isinstance(row, model))
+        tables: list[Any] = [Task, Revision, Review, Involvement, HistoryEntry, LedgerEntry]
+        for table in tables:
+            table.objects.bulk_create(row for row in rows if type(row) is table)
 
     def _chat(self, conversation: Conversation) -> Chat:
         scenario = self.random.choice(self.scenarios)

@@ -1,5 +1,6 @@
 """`enref check`."""
 
+import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -87,4 +88,4 @@ def _print_json(findings: Iterable["Finding"]) -> None:
             spool.write((b",\n" if index else b"\n") + msgspec.json.encode(finding))
         spool.write(b"\n]\n")
         spool.seek(0)
-        click.get_binary_stream("stdout").writelines(spool)
+        sys.stdout.buffer.writelines(spool)

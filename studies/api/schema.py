@@ -28,7 +28,7 @@ _ERROR = {
 
 
 def _register(operation: AutoSchema, name: str, schema: dict[str, Any]) -> dict[str, Any]:
-    component = ResolvedComponent(name, ResolvedComponent.SCHEMA, schema, name)
+    component = ResolvedComponent(name, ResolvedComponent.SCHEMA, schema, name)  # type: ignore[no-untyped-call]
     operation.registry.register_on_missing(component)
     return component.ref
 

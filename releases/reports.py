@@ -1,6 +1,6 @@
 """What an import found and what a release holds, in the shape that their pages show."""
 
-from typing import Self
+from typing import Self, get_args
 
 import msgspec
 
@@ -38,6 +38,11 @@ class ImportReport(msgspec.Struct, kw_only=True):
     @property
     def conversations(self) -> int:
         return self.annotated + self.raw
+
+    @property
+    def splits_in_order(self) -> list[tuple[Split, int]]:
+        """PostgreSQL does not keep the order of a stored object's keys."""
+        return [(split, self.splits[split]) for split in get_args(Split) if split in self.splits]
 
     def remarks(self) -> list[str]:
         """What the researcher might not expect."""

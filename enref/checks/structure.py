@@ -137,11 +137,9 @@ def changing_type(subject: Subject) -> Iterator[Fault]:
 @rule("warning")
 def changing_property(subject: Subject) -> Iterator[Fault]:
     """An entity whose gender or number changes."""
-    given = {
-        participant.entity: participant.gender[0]
-        for participant in subject.conversation.participants
-        if participant.gender and participant.gender != "unknown"
-    }
+    given = {p.entity: p.gender[0] for p in subject.conversation.participants if p.gender}
+    if set(given.values()) == {"u"}:
+        given = {}  # Raw chat states no genders, so whatever the annotator sets is no change.
     for mark, before, now in _changes(subject, lambda reference: reference.property_letter, given):
         yield mark.fault(_changed(subject, mark, _PROPERTIES[before], _PROPERTIES[now]))
 

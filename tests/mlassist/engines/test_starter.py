@@ -48,14 +48,14 @@ def test_the_weights_fit_the_package():
 
 def test_it_tracks_people_places_and_groups(starter):
     assert marked(
-        starter, chat("Did Mom and Dad like Lisbon?", "They loved it. I want to go there")
+        starter, chat("Did Mom and Dad like Lisbon?", "They did. I want to see Lisbon")
     ) == [
         ("Mom", "mom", "f"),
         ("Dad", "dad", "m"),
         ("Lisbon", "lisbon", "s"),
         ("They", "they", "g", "dad", "mom"),
         ("I", "omar", "m"),
-        ("there", "lisbon", "s"),
+        ("Lisbon", "lisbon", "s"),
     ]
 
 

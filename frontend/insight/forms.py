@@ -30,7 +30,15 @@ class RangeField(forms.RegexField):
         return range(ends[0], ends[-1] + 1) if ends else None
 
 
+class LongSelect(forms.Select):
+    """Django renders two templates for each option, which is slow for hundreds of workers."""
+
+    template_name = "forms/long_select.html"
+
+
 class PersonField(forms.ModelChoiceField):
+    widget = LongSelect
+
     def label_from_instance(self, obj: Member) -> str:
         return obj.name
 

@@ -111,3 +111,18 @@ def test_the_repository_grows_as_a_researcher_types(visit, cast):
     add_history(cast)
     page.goto(MODELS)
     assert serious_accessibility_findings(page) == []
+
+
+def test_a_late_answer_about_an_earlier_text_does_not_hide_the_new_one(visit, cast):
+    use_model(cast.study, CurrentModel.BuiltIn.SIEVE)
+    page = visit(cast.researcher, PLAYGROUND)
+    polls = []
+    page.route("**/playground/*/", lambda route: polls.append(route), times=1)
+    while not polls:
+        page.wait_for_timeout(50)
+    with page.expect_request(lambda request: request.method == "GET"):
+        page.get_by_label("Conversation").fill("Ana: I met Maria in Paris")
+    with page.expect_response(polls[0].request.url):
+        polls[0].continue_()
+    run_queued_jobs()
+    expect(page.get_by_label("The repository after turn 1")).to_contain_text("Paris")

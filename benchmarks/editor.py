@@ -31,14 +31,19 @@ KEYS = """v Enter 2 f ArrowRight ArrowRight Enter 3 e Control+z ArrowDown Shift+
 KEY_INTERVAL_MS = 120
 # A message posted from an animation frame is delivered just after that frame is painted.
 TIME_KEYS = """() => {
+  const { editor } = document.querySelector(".editor");
+  const painted = () => new Promise((resolve) => requestAnimationFrame(() => {
+    const [{ port1, port2 }, isWhole] = [new MessageChannel(), !editor.isWaiting];
+    port1.onmessage = () => resolve(isWhole);
+    port2.postMessage(null);
+  }));
   window.paintTimes = [];
-  addEventListener("keydown", (event) => {
+  addEventListener("keydown", async (event) => {
     if (["Shift", "Control"].includes(event.key)) return;
-    requestAnimationFrame(() => {
-      const { port1, port2 } = new MessageChannel();
-      port1.onmessage = () => paintTimes.push(performance.now() - event.timeStamp);
-      port2.postMessage(null);
-    });
+    let isWhole = await painted();
+    const words = performance.now() - event.timeStamp;
+    while (!isWhole) isWhole = await painted();
+    paintTimes.push([words, performance.now() - event.timeStamp]);
   }, true);
 }"""
 
@@ -74,7 +79,7 @@ def benchmark(quick: bool, data: Path, model: str) -> dict[str, Any]:
                     if meaning(study.last_submitted()) != meaning(gold):
                         raise click.ClickException(f"The saved {gold.id} differs from the gold.")
             page.goto(study.assign(document, document))
-            times = time_keys(page, 44 if quick else 440)
+            times, panel_times = zip(*time_keys(page, 44 if quick else 440), strict=True)
 
     references = sum(gold.reference_count for gold in golds)
     return {
@@ -88,6 +93,8 @@ def benchmark(quick: bool, data: Path, model: str) -> dict[str, Any]:
         "key_presses": len(times),
         "key_to_paint_p50_ms": round(percentile(times, 0.5), 1),
         "key_to_paint_p95_ms": round(percentile(times, 0.95), 1),
+        "key_to_panels_p50_ms": round(percentile(panel_times, 0.5), 1),
+        "key_to_panels_p95_ms": round(percentile(panel_times, 0.95), 1),
     }
 
 
@@ -113,12 +120,13 @@ def word_count(conversation: Conversation) -> int:
     return sum(len(words_of(turn.text)) for turn in conversation.turns)
 
 
-def time_keys(page: Page, presses: int) -> list[float]:
+def time_keys(page: Page, presses: int) -> list[list[float]]:
+    """For each key, the milliseconds until the words are painted, and until the panels are."""
     page.wait_for_selector(".editor .word")
     page.evaluate(TIME_KEYS)
     for key in islice(cycle(KEYS), presses):
         page.wait_for_timeout(KEY_INTERVAL_MS)
         page.keyboard.press(key)
     page.wait_for_function("(presses) => paintTimes.length === presses", arg=presses)
-    times: list[float] = page.evaluate("paintTimes")
+    times: list[list[float]] = page.evaluate("paintTimes")
     return times

@@ -23,6 +23,12 @@ _CENTRE = """([selector, name, value]) => {
 }"""
 
 
+def press(page: Page, key: str) -> None:
+    """Press a key, and wait until the editor's panels show the result too."""
+    page.keyboard.press(key)
+    page.wait_for_function("() => !document.querySelector('.editor')?.editor?.isWaiting")
+
+
 class Hands:
     """A key press, a click or a drag is one action. Pointing and scrolling are none."""
 
@@ -51,7 +57,7 @@ class Hands:
         mouse = self.page.mouse
         match step:
             case {"key": key}:
-                self.page.keyboard.press(key)
+                press(self.page, key)
                 return
             case {"words": [first, last]}:
                 self._point(f'[data-token="{first}"]')

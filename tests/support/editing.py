@@ -4,6 +4,7 @@ from django.urls import reverse
 from playwright.sync_api import expect
 
 from annotation.services.claims import claim_task
+from benchmarks.harness import editor_hands
 from enref.conversation import Turn
 from tests.support.cast import ANNOTATED
 
@@ -36,7 +37,7 @@ def drag(page, source, target):
 
 def press(page, keys):
     for key in keys.split():
-        page.keyboard.press(key)
+        editor_hands.press(page, key)
 
 
 def shown_marks(page):

@@ -42,8 +42,12 @@ const written = () => writeDraft(editor.state.chat, editor.state.draft);
 
 begin();
 addEventListener("online", () => saver.flush());
-document.addEventListener("visibilitychange", () => saver.flush());
+document.addEventListener("visibilitychange", () => {
+  editor.settle();
+  saver.flush();
+});
 addEventListener("beforeunload", (event) => {
+  editor.settle();
   if (saver.status !== "saved" && !saver.isKept && !editor.element.inert) event.preventDefault();
 });
 

@@ -26,6 +26,10 @@ export class Board {
   #spoken = h("p", { class: "visually-hidden", role: "status" });
   /** @type {((state: State, before: State) => void)[]} */
   listeners = [];
+  /** @type {State} What the panels show, and the listeners last heard of. */
+  #settled;
+  /** True while the panels are a frame behind the words. */
+  isWaiting = false;
   #closing = new AbortController();
   /** The options for a listener on the document, which must end when the board closes. */
   whileOpen = { signal: this.#closing.signal };
@@ -37,7 +41,7 @@ export class Board {
    */
   constructor(element, state, mode) {
     this.element = element;
-    this.state = state;
+    this.state = this.#settled = state;
     this.mode = mode;
     this.badges = badgesFor(entitiesOf(state.chat, state.draft.marks));
     this.transcript = new Transcript(state, this.badges);
@@ -51,6 +55,7 @@ export class Board {
       Object.assign(this.transcript.element, { tabIndex: 0, role: "application", ariaLabel: label });
     }
     this.#paintChat();
+    this.entityList.paint();
   }
 
   /** @param {string} id @param {unknown} [argument] */
@@ -72,9 +77,28 @@ export class Board {
     if (isEdit) this.badges = badgesFor(entitiesOf(state.chat, state.draft.marks), this.badges);
     if (isEdit || isMove) this.chain = undefined;
     this.#paintChat();
-    if (isEdit || isMove) this.#spoken.textContent = spoken(state, before);
-    for (const listener of this.listeners) listener(state, before);
+    if (!this.isWaiting) this.settle();
     if (isMove && state.selection) this.transcript.words[state.selection.head].scrollIntoView({ block: "nearest" });
+  }
+
+  /** Show what `act` does to the words in the very next frame, and the rest in the one after. @param {() => void} act */
+  wordsFirst(act) {
+    this.settle();
+    this.isWaiting = true;
+    requestAnimationFrame(() => setTimeout(() => this.settle()));
+    act();
+  }
+
+  /** Bring the panels and the listeners up to date. */
+  settle() {
+    const [state, before] = [this.state, this.#settled];
+    this.isWaiting = false;
+    if (state === before) return;
+    this.#settled = state;
+    this.entityList.paint();
+    const isNews = state.draft.marks !== before.draft.marks || state.selection !== before.selection;
+    if (isNews) this.#spoken.textContent = spoken(state, before);
+    for (const listener of this.listeners) listener(state, before);
   }
 
   /** @param {Chain} [chain] */
@@ -82,6 +106,7 @@ export class Board {
     if (chain === this.chain) return;
     this.chain = chain;
     this.#paintChat();
+    this.entityList.paint();
   }
 
   /** @param {Span | null} span */
@@ -98,7 +123,6 @@ export class Board {
 
   #paintChat() {
     this.transcript.paint(this.state, this.badges, { chain: this.chain, dragged: this.#dragged });
-    this.entityList.paint();
     this.pointer.paint();
   }
 

@@ -62,7 +62,7 @@ export class Editor extends Board {
     if (command.id === "mark" && target.closest("button, a, summary")) return;
     event.preventDefault();
     if (event.key.startsWith("Arrow")) this.transcript.element.focus({ preventScroll: true });
-    this.run(command.id, command.argument);
+    this.wordsFirst(() => this.run(command.id, command.argument));
   }
 
   /** @param {State} state @param {State} [before] */

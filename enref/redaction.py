@@ -17,6 +17,7 @@ from enref.tokens import word_view, words_of
 _LETTER_MASK = "x"
 #: Emoji and Chinese characters are words without spaces between them, and so is this mask.
 _SIGN_MASK = "✖"
+_SAFE_LABEL = "redacted"
 
 
 def redact(conversation: Conversation, turn: int, span: Span) -> Conversation:
@@ -35,18 +36,31 @@ def redact(conversation: Conversation, turn: int, span: Span) -> Conversation:
 
 def vanished_words(before: Conversation, after: Conversation) -> set[str]:
     """The words, in lower case, that a redaction has left nowhere in the text."""
-    was, left = (
-        {word for turn in conversation.turns for word in words_of(turn.text.casefold())}
-        for conversation in (before, after)
-    )
-    return was - left
+    return _vocabulary(before) - _vocabulary(after)
+
+
+def betraying_words(marked: Iterable[tuple[str, str]], text: Conversation) -> set[str]:
+    """Given labels with the words that they mark: what the labels of masked words may give away."""
+    words = {
+        word
+        for label, covered in marked
+        if _LETTER_MASK * 2 in covered or _SIGN_MASK in covered
+        if any(map(is_redacted, words_of(covered))) and not label.startswith(_SAFE_LABEL)
+        for word in words_of(label.casefold())
+        if not word.isdigit()
+    }
+    return words and words - _vocabulary(text)
+
+
+def _vocabulary(conversation: Conversation) -> set[str]:
+    return {word for turn in conversation.turns for word in words_of(turn.text.casefold())}
 
 
 def safe_labels(labels: Iterable[str], hidden: set[str], text: Conversation) -> dict[str, str]:
     """A new label for each one that holds a hidden word. Participants keep theirs."""
     used = dict.fromkeys(labels)
     participants = {participant.entity for participant in text.participants}
-    unused = (label for n in count(1) if (label := f"redacted{n}") not in used)
+    unused = (label for n in count(1) if (label := f"{_SAFE_LABEL}{n}") not in used)
     stems = set(map(_stem, hidden))
     return {
         label: next(unused)

@@ -9,6 +9,7 @@ from django.utils import timezone
 from annotation.documents import DraftDocument, Save
 from annotation.models import AnnotationSettings, Draft
 from annotation.notes import Note, check_notes
+from annotation.relabelling import without_stale_labels
 from annotation.selectors import current_revision, newest_suggestion
 from annotation.services.claims import is_drawn
 from corpus.models import Task, TaskKind
@@ -53,8 +54,8 @@ def open_draft(task: Task, member: Member) -> Saved:
 
 def save_draft(task: Task, member: Member, save: Save) -> Saved:
     """Store the edits, unless later ones from the same page are stored already."""
-    notes = _notes(save.draft, task, member)
-    content = save.draft.as_json()
+    document = without_stale_labels(save.draft, task.chat.document)
+    notes, content = _notes(document, task, member), document.as_json()
     with transaction.atomic():
         is_held = _renew(task, member)
         draft = _locked_draft(task, member)
@@ -66,7 +67,7 @@ def save_draft(task: Task, member: Member, save: Save) -> Saved:
             _store(draft, save, content)
             return Saved(draft, notes, is_held)
         draft.other_content, draft.other_writer = content, save.writer
-        draft.save(update_fields=["other_content", "other_writer"])
+        draft.save()
     raise Conflict(draft)
 
 
@@ -94,13 +95,11 @@ def _to_lock(task_id: int, member_id: int) -> QuerySet[Draft]:
 
 
 def _new_draft(task: Task, member: Member) -> Draft:
+    """Not yet saved. Renewing the lease has locked the task, so their other tab waits its turn."""
     percent = AnnotationSettings.of(member.study).withheld_percent
     is_withheld = task.kind == TaskKind.ANNOTATE and is_drawn(percent)
     blank = DraftDocument().as_json()
-    draft = Draft(task=task, author=member, content=blank, suggestions_withheld=is_withheld)
-    # Their other tab may have been quicker.
-    Draft.objects.bulk_create([draft], ignore_conflicts=True)
-    return _locked_draft(task, member)
+    return Draft(task=task, author=member, content=blank, suggestions_withheld=is_withheld)
 
 
 def _start(draft: Draft, task: Task) -> None:
@@ -109,7 +108,7 @@ def _start(draft: Draft, task: Task) -> None:
     elif not draft.suggestions_withheld and (found := newest_suggestion(task.chat)):
         draft.suggestion = found
         draft.content = DraftDocument.of(found.document, suggested=True).as_json()
-    draft.save(update_fields=["content", "suggestion"])
+    draft.save()
 
 
 def _store(draft: Draft, save: Save, content: str) -> None:

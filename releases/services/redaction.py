@@ -5,13 +5,12 @@ No offset moves, so every annotation, comment and open editor stays right.
 
 from collections.abc import Iterable
 from functools import reduce
-from typing import Any, TypeVar
+from typing import Any
 
 from django.db import transaction
-from msgspec.structs import replace
 
-from annotation.documents import DraftDocument, Referent
 from annotation.models import Draft, QualificationAnswer, Revision, Suggestion
+from annotation.relabelling import without_words
 from annotation.services.preview import discard_preview
 from corpus.models import Chat
 from corpus.services.chats import text_columns
@@ -20,13 +19,11 @@ from enref.checks import CONTACT_CHECKS, Finding, check_text
 from enref.conversation import Conversation
 from enref.errors import EnrefError
 from enref.metrics import Place
-from enref.redaction import mask_quotes, redact, safe_labels, vanished_words
+from enref.redaction import mask_quotes, redact, vanished_words
 from releases.services.releases import withdraw_releases_holding
 from review.models import Review, SendBack
 from studies.locking import locked
 from studies.models import Member, Study
-
-_Referent = TypeVar("_Referent", bound=Referent)
 
 
 def contact_details(chat: Chat) -> list[Finding]:
@@ -93,30 +90,4 @@ def _mask_remarks(chat: Chat, hidden: set[str]) -> None:
 
 
 def _redacted_draft(content: str, hidden: set[str], text: Conversation) -> str:
-    if not content:
-        return content
-    document = Draft(content=content).document
-    merges = [merge for mark in document.marks for merge in mark.merges]
-    referents = [*document.marks, *(merge.was for merge in merges)]
-    labels = [label for r in referents for label in (r.entity, *r.members)]
-    labels += [label for merge in merges for label in (merge.source, merge.target)]
-    renamed = safe_labels(labels, hidden, text)
-
-    def safe(label: str) -> str:
-        return renamed.get(label, label)
-
-    def relabelled(referent: _Referent, **changes: Any) -> _Referent:
-        members = tuple(map(safe, referent.members))
-        return replace(referent, entity=safe(referent.entity), members=members, **changes)
-
-    marks = (
-        relabelled(
-            mark,
-            merges=tuple(
-                replace(m, source=safe(m.source), target=safe(m.target), was=relabelled(m.was))
-                for m in mark.merges
-            ),
-        )
-        for mark in document.marks
-    )
-    return DraftDocument(tuple(marks), document.dismissed).as_json()
+    return content and without_words(Draft(content=content).document, hidden, text).as_json()

@@ -91,6 +91,18 @@ def test_redaction_reaches_every_copy_and_keeps_every_span(cast):
     assert check_text(chat.document) == []
 
 
+def test_an_editor_left_open_cannot_bring_a_redacted_word_back_in_a_label(cast):
+    chat = cast.chat(LEAKY)
+    task = claim_task(cast.worker)
+    redact_found(cast.reviewer, chat)
+    task.refresh_from_db()
+
+    revision = submit(task, cast.worker, save_of(LEAKY, despite_warnings=True))
+
+    assert [r.entity for r in revision.document.turns[2].references] == ["redacted1", "mom"]
+    assert tables_holding("zebedee") == []
+
+
 @pytest.mark.parametrize("place", ["", "9:0:3", "0:3:1", "0:0:999", "one"])
 def test_a_bad_place_changes_nothing(cast, place):
     chat = cast.chat(LEAKY)

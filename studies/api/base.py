@@ -1,5 +1,6 @@
 """The views, fields and filters that each app's endpoints are made of."""
 
+from abc import ABC, abstractmethod
 from typing import Any, ClassVar, cast
 
 import django_filters
@@ -36,7 +37,7 @@ def validated_body(request: Request, shape: type[serializers.Serializer], **opti
     return body.validated_data
 
 
-class InStudy(viewsets.GenericViewSet):
+class InStudy(viewsets.GenericViewSet, ABC):
     """Endpoints under /api/studies/SLUG/, for that study's researchers."""
 
     lookup_value_converter = "int"
@@ -47,9 +48,9 @@ class InStudy(viewsets.GenericViewSet):
         super().initial(request, *args, **kwargs)
         self.member = researcher_in(request, kwargs["slug"])
 
+    @abstractmethod
     def rows(self) -> QuerySet:
         """The study's own rows."""
-        raise NotImplementedError
 
     def get_queryset(self) -> QuerySet:
         is_for_schema = getattr(self, "swagger_fake_view", False)

@@ -1,7 +1,6 @@
 import re
 from datetime import timedelta
 
-import pytest
 from django.db.models import F
 from django.utils import timezone
 from playwright.sync_api import expect
@@ -12,14 +11,12 @@ from collector.selectors import waiting_tickets
 from collector.services import chatting
 from corpus.models import Chat
 from studies.models import Role
-from tests.support.cast import Cast
 from tests.support.chatting import (
     LINES,
     arrive,
     configure_chat,
     message_box,
     paid_work,
-    pair,
     pair_in_browsers,
     say,
     send_in_browser,
@@ -32,18 +29,6 @@ AWKWARD = ["a | b [person:x f 0-0]", "<img src=x onerror=alert(1)>", "=1+1", "ðŸ
 PHONE = {"viewport": {"width": 390, "height": 720}, "color_scheme": "dark"}
 COUNT_SOUNDS = "window.sounds = 0; OscillatorNode.prototype.start = () => window.sounds++;"
 COUNT_SOUNDS += "OscillatorNode.prototype.stop = () => {}; null"
-
-
-@pytest.fixture
-def cast(site):
-    cast = Cast()
-    cast.scenario()
-    return cast
-
-
-@pytest.fixture
-def room(cast):
-    return pair(cast.worker, cast.person(Role.WORKER))
 
 
 def button(page, name):

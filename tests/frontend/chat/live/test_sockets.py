@@ -13,20 +13,7 @@ from collector.services import queue
 from frontend.chat.sockets import is_from_our_page
 from studies.models import Role
 from tests.support.cast import Cast, client_for
-from tests.support.chatting import pair
 from tests.support.live import PATIENCE_SECONDS, eventually, server_environment
-
-
-@pytest.fixture
-def cast(site):
-    cast = Cast()
-    cast.scenario()
-    return cast
-
-
-@pytest.fixture
-def room(cast):
-    return pair(cast.worker, cast.person(Role.WORKER))
 
 
 @pytest.fixture

@@ -5,6 +5,7 @@ import json
 import zipfile
 from contextlib import closing
 from http.client import HTTPConnection
+from urllib.parse import urljoin
 
 import httpx
 import psutil
@@ -20,6 +21,7 @@ from mlassist.services.choosing import use_model
 from studies.models import Pulse, Role
 from studies.services import pulses
 from studies.services.api_tokens import issue_token
+from studies.services.members import invite
 from tests.security.furnishing import furnish
 from tests.support.cast import Cast
 from tests.support.live import PATIENCE_SECONDS, eventually, server_environment
@@ -30,6 +32,10 @@ SPARE_BYTES, SPARE_CPU_SECONDS = 400 * 2**20, 60
 DEEP = "[" * 1_000_000
 MARK = {"turn": 0, "start": 0, "end": 3, "entity": "mom", "type": "person"}
 MARK |= {"gender": None, "plural": None, "members": []}
+SCENARIO = {"summary": "Ana and Ben plan a trip.", "chats_wanted": 1}
+SCENARIO |= {"first_name": "Ana", "first_gender": "female"}
+SCENARIO |= {"second_name": "Ben", "second_gender": "male"}
+GENERAL = {"name": "Trip", "language": "en", "lease_minutes": 30}
 
 
 def as_json(body):
@@ -53,7 +59,7 @@ def suggestion(chat_id, turns, **fields):
     return as_json({"conversation": chat_id, "model": "m", "document": {"turns": turns, **fields}})
 
 
-def oversized_requests(ids):
+def oversized_requests(ids, invitation):
     """Who sends it, where, what, and the words that the refusal must hold."""
     task, chat = f"annotate/{ids['annotation:task task_id']}/?action=", ids["chat_id"]
     room, review = f"chat/{ids['room_id']}/", f"review/{ids['task_id']}/"
@@ -61,7 +67,12 @@ def oversized_requests(ids):
     comments = {"score": 5, "passed": True}
     nested = json.loads('{"a":' * 17 + "1" + "}" * 17)
     scenarios = "summary,name 1,gender 1,name 2,gender 2\n" + "a,b,male,c,male\n" * 10_001
+    release, types = f"data/releases/{ids['release_id']}/", ",".join(f"t{n}" for n in range(201))
     by_person = {
+        "stranger": [
+            (invitation, form(username="u" * 151), "150 characters"),
+            (invitation, form(password="p" * 201), "200 characters"),
+        ],
         "worker": [
             (f"{task}save", as_json('{"x":' + DEEP), "cannot be read"),
             (f"{task}save", marks(*[MARK] * 100_001), "100000"),
@@ -83,6 +94,22 @@ def oversized_requests(ids):
             ("scenarios/new/", form(chats_wanted=1001), "equal to 1000"),
             ("scenarios/csv/", file("s.csv", scenarios), "10,000"),
             ("scenarios/csv/", file("s.csv", "s" * 16_000_001), "16 MB"),
+            ("scenarios/new/", form(first_name="n" * 41), "40 characters"),
+            ("scenarios/new/", form(first_notes="n" * 1001), "1000 characters"),
+            ("scenarios/new/", form(**SCENARIO, topics=",".join("abcdefghijk")), "10 topics"),
+            ("scenarios/new/", form(**SCENARIO, topics="t" * 41), "40 characters"),
+            ("settings/general/", form(name="n" * 121), "120 characters"),
+            ("settings/general/", form(description="d" * 2001), "2000 characters"),
+            ("settings/general/", form(**GENERAL, entity_types=types), "200 types"),
+            ("settings/consent/", form(consent_text="c" * 50_001), "50000 characters"),
+            ("people/recruit/", form(completed_code="c" * 101), "100 characters"),
+            ("people/recruit/", form(completed_url="u" * 1001), "1000 characters"),
+            ("data/releases/new/", form(name="n" * 61), "60 characters"),
+            ("data/releases/new/", form(version="v" * 21), "20 characters"),
+            ("data/releases/new/", form(authors="a" * 1001), "1000 characters"),
+            (f"{release}withdraw/", form(reason="r" * 501), "500 characters"),
+            ("/new-study/", form(slug="s" * 61), "60 characters"),
+            ("/api-tokens/", form(name="n" * 81), "80 characters"),
             ("settings/annotation/", form(guidelines="g" * 50_001), "50000 characters"),
             ("settings/consent/", form(instructions="i" * 50_001), "50000 characters"),
             ("people/", form(role="worker", uses=5001, days=1), "equal to 5000"),
@@ -148,7 +175,9 @@ def test_input_past_each_limit_is_refused_within_a_cap_on_memory_and_time(transa
     cast.study.jobs.update(state="cancelled")
     people = {role: signed_in(session_key(getattr(cast, role).user)) for role in Role}
     people["script"] = {"Authorization": f"Bearer {issue_token(cast.researcher.user, 'limits')}"}
-    stranger, room = signed_in(""), f"/s/trip/chat/{ids['room_id']}/live/"
+    people["stranger"] = stranger = signed_in("")
+    room = f"/s/trip/chat/{ids['room_id']}/live/"
+    invitation = f"/invitation/{invite(cast.study, Role.WORKER)}/"
     environment = server_environment()
 
     with (
@@ -163,11 +192,11 @@ def test_input_past_each_limit_is_refused_within_a_cap_on_memory_and_time(transa
         def post(who, path, body):
             root = "/api/studies/trip/" if who == "script" else "/s/trip/"
             headers = people[who] | body.get("headers", {})
-            return http.post(root + path, **body | {"headers": headers})
+            return http.post(urljoin(root, path), **body | {"headers": headers})
 
         replies = [
             (path, words, post(who, path, body))
-            for who, path, body, words in oversized_requests(ids)
+            for who, path, body, words in oversized_requests(ids, invitation)
         ]
         assert [
             (path, words, reply.status_code, reply.text[-600:])
@@ -175,6 +204,11 @@ def test_input_past_each_limit_is_refused_within_a_cap_on_memory_and_time(transa
             if words not in reply.text or reply.status_code not in {200, 400}
         ] == []
         assert http.get("/api/studies/?limit=501", headers=people["script"]).status_code == 400
+        search = http.get(f"/s/trip/chats/?q={'q' * 201}", headers=people["researcher"])
+        assert "200 characters" in search.text
+        assert post("stranger", "/sign-in/", form(field=[""] * 20_001)).status_code == 400
+        tokens = [post("researcher", "/api-tokens/", form(name=f"n{n}")).text for n in range(50)]
+        assert "50 tokens" in tokens[-1]
 
         for content, words in [(archive(20_001), "20,000 files"), (archive(2, 501), "1,000 MB")]:
             job_id = post("script", "imports/", file("a.zip", content)).json()["job"]["id"]

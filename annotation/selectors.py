@@ -15,7 +15,11 @@ EDITOR_TASKS = (TaskKind.FIX, TaskKind.ANNOTATE)
 def task_begun_by(member: Member, task_id: int) -> Task | None:
     """The editor's task, if it is theirs or they have a draft for it."""
     task = first_row(_begun, member_id=member.pk, task_id=task_id)
-    if task and (chat := row_by_id(Chat, task.chat_id)):
+    return task and with_chat(task)
+
+
+def with_chat(task: Task) -> Task:
+    if chat := row_by_id(Chat, task.chat_id):
         task.chat = chat
     return task
 

@@ -105,9 +105,8 @@ def _annotate(server: TimedServer, sessions: list[str]) -> dict[str, Any]:
     for session in sessions:
         headers = signed_in(session)
         with server.timing("next_task"):
-            address = server.ask("/s/queue/annotate/start/", headers, b"").location
-            page = server.ask(address, headers)
-        marks = editor_data(page.body.decode())["draft"]["marks"]
+            page, address = server.ask("/s/queue/annotate/start/", headers, b"")
+        marks = editor_data(page.decode())["draft"]["marks"]
         draft = {"marks": [mark | {"suggested": False} for mark in marks]}
         save = {"draft": draft, "writer": "tab", "sequence": 1}
         body = json.dumps(save).encode()

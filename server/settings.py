@@ -29,7 +29,8 @@ SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 # Apps
 
-INSTALLED_APPS = [
+#: Enref's own apps that hold data.
+DATA_APPS = [
     "studies",
     "scenarios",
     "corpus",
@@ -39,6 +40,9 @@ INSTALLED_APPS = [
     "mlassist",
     "releases",
     "insight",
+]
+INSTALLED_APPS = [
+    *DATA_APPS,
     "frontend",
     "axes",
     "django_htmx",
@@ -72,8 +76,14 @@ ROOT_URLCONF = "server.urls"
 
 DATABASES = {"default": environment.database(ENREF_HOME)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+STORAGES = {
+    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "staticfiles": {"BACKEND": "server.static_files.StaticFiles"},
+}
 MEDIA_ROOT = ENREF_HOME / "files"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 16 * 2**20
+# Adjudication has a field for each difference, and a long document can have thousands.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000
 
 # Chat
 
@@ -122,7 +132,7 @@ WHITENOISE_MAX_AGE = 0
 AUTH_USER_MODEL = "studies.User"
 AUTHENTICATION_BACKENDS = [
     "axes.backends.AxesStandaloneBackend",
-    "django.contrib.auth.backends.ModelBackend",
+    "studies.sessions.UserBackend",
 ]
 AUTH_PASSWORD_VALIDATORS = [
     {

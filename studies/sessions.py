@@ -1,12 +1,16 @@
-"""Django's database sessions, read by a query that is compiled once."""
+"""Django's database sessions and their users, read by queries that are compiled once."""
 
 from typing import Any
 
+from django.contrib.auth.backends import ModelBackend
 from django.contrib.sessions.backends import db
 from django.contrib.sessions.models import Session
 from django.utils import timezone
 
+from studies.models import User
 from studies.prepared import row_by_id
+
+BACKEND = "studies.sessions.UserBackend"
 
 
 class SessionStore(db.SessionStore):
@@ -15,3 +19,9 @@ class SessionStore(db.SessionStore):
         if row is None or row.expire_date <= timezone.now():
             return super().load()
         return self.decode(row.session_data)
+
+
+class UserBackend(ModelBackend):
+    def get_user(self, user_id: int) -> User | None:
+        user = row_by_id(User, user_id)
+        return user if self.user_can_authenticate(user) else None

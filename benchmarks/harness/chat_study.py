@@ -19,6 +19,7 @@ from studies.models import Role, Study, User
 from studies.services.accounts import create_account
 from studies.services.members import add_member
 from studies.services.studies import create_study
+from studies.sessions import BACKEND
 
 CHATS_PER_SCENARIO = 10
 _LIMITS = {"min_turns": 2, "idle_minutes": 60}
@@ -69,7 +70,7 @@ def seat_in_pairs(study: Study) -> list[int]:
 def session_key(user: User) -> str:
     session = SessionStore()
     session[SESSION_KEY] = str(user.pk)
-    session[BACKEND_SESSION_KEY] = "django.contrib.auth.backends.ModelBackend"
+    session[BACKEND_SESSION_KEY] = BACKEND
     session[HASH_SESSION_KEY] = user.get_session_auth_hash()
     session.create()
     return str(session.session_key)

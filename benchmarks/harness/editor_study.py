@@ -13,7 +13,8 @@ from enref.conversation import Conversation
 from studies.models import Role
 from studies.services.accounts import create_account
 from studies.services.members import add_member
-from studies.services.studies import create_study
+from studies.services.studies import add_entity_types, create_study
+from studies.sessions import BACKEND
 
 
 class EditorStudy:
@@ -22,12 +23,13 @@ class EditorStudy:
         account = create_account("worker", "a benchmark's password")
         self.worker = add_member(self.study, account, Role.WORKER)
         client = Client()
-        client.force_login(account, "django.contrib.auth.backends.ModelBackend")
+        client.force_login(account, BACKEND)
         name = settings.SESSION_COOKIE_NAME
         self.cookie = name, client.cookies[name].value
 
     def assign(self, conversation: Conversation, suggested: Conversation | None) -> str:
         """The address of the worker's task on the conversation."""
+        add_entity_types(self.study, {reference.type for _, reference in conversation.references()})
         numbered = conversation.replace(id=str(self.study.chats.count()))
         chat = add_chat(self.study, numbered, origin=Chat.Origin.IMPORTED)
         if suggested:

@@ -119,7 +119,8 @@ class Crowd:
     async def _claim(self, path: str, headers: Mapping[str, str]) -> str | None:
         await self._pause()
         home = f"/s/{self._slug}/"
-        address = (await self._ask("POST", home + path, headers)).headers["Location"]
+        answer = (await self._ask("POST", home + path, headers)).headers
+        address: str = answer.get("Location") or answer["Content-Location"]
         if address != home:
             return address
         await self._ask("GET", home, headers)  # Reading the notice clears it from the session.

@@ -15,7 +15,7 @@ from benchmarks.harness.report import percentile
 
 class Reply(NamedTuple):
     body: bytes
-    location: str
+    address: str
 
 
 class TimedServer:
@@ -33,7 +33,7 @@ class TimedServer:
             content = response.read()
         if response.status >= 400:
             raise click.ClickException(f"{path} gave {response.status}: {content[:500]!r}")
-        return Reply(content, response.getheader("Location", ""))
+        return Reply(content, response.getheader("Content-Location", ""))
 
     @contextmanager
     def timing(self, step: str) -> Iterator[None]:

@@ -13,11 +13,12 @@ from frontend.requests import absolute_url, requested_page, searched
 from studies.models import AccessLink, User
 from studies.selectors import accounts_with_passwords
 from studies.services import accounts, members
+from studies.sessions import BACKEND
 
 
 def sign_in(request: HttpRequest, user: User) -> None:
     """For a person who has shown a link in place of a password."""
-    login(request, user, backend="django.contrib.auth.backends.ModelBackend")
+    login(request, user, backend=BACKEND)
 
 
 @public_view

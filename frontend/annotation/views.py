@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 from annotation.documents import Save
 from annotation.guidelines import as_html, guidelines_of
 from annotation.notes import NotReady
-from annotation.selectors import task_begun_by
+from annotation.selectors import task_begun_by, with_chat
 from annotation.services.claims import claim_task, flag_chat, skip_task
 from annotation.services.drafts import AlreadySubmitted, Conflict, open_draft, save_draft
 from annotation.services.submission import submit
@@ -31,7 +31,13 @@ class Reason(msgspec.Struct):
 @study_view(Role.WORKER)
 @require_POST
 def start(request: HttpRequest, member: Member) -> HttpResponse:
-    return redirect(_next_address(request, member))
+    """The next task's page itself, which spares a round trip. It then takes its own address."""
+    if (claimed := _claim(request, member)) is None:
+        return redirect("studies:home", member.study.slug)
+    address = _address_of(claimed, member)
+    response = _show(request, member, with_chat(claimed), address)
+    response["Content-Location"] = address
+    return response
 
 
 @study_view(Role.WORKER)
@@ -39,8 +45,9 @@ def task(request: HttpRequest, member: Member, task_id: int) -> HttpResponse:
     """The editor's page, and the actions that it posts."""
     if (found := task_begun_by(member, task_id)) is None:
         raise Http404
-    if request.method != "POST":
-        return _show(request, member, found)
+    # Some browsers repeat the post to `start` when its page is reloaded.
+    if request.method != "POST" or "action" not in request.GET:
+        return _show(request, member, found, request.path)
     try:
         return _act(request, member, found)
     except NotReady as refusal:
@@ -49,7 +56,7 @@ def task(request: HttpRequest, member: Member, task_id: int) -> HttpResponse:
         return reply("conflict", 409, version=conflict.draft.version, draft=conflict.draft.document)
 
 
-def _show(request: HttpRequest, member: Member, task: Task) -> HttpResponse:
+def _show(request: HttpRequest, member: Member, task: Task, address: str) -> HttpResponse:
     try:
         draft, notes, is_held = open_draft(task, member)
     except AlreadySubmitted as refusal:
@@ -59,6 +66,7 @@ def _show(request: HttpRequest, member: Member, task: Task) -> HttpResponse:
     has_other = draft.other_content not in {"", draft.content}
     data = {
         "isTask": True,
+        "address": address,
         "draft": draft.document,
         "otherVersion": msgspec.json.decode(draft.other_content) if has_other else None,
         "notes": notes,
@@ -94,13 +102,23 @@ def _act(request: HttpRequest, member: Member, task: Task) -> HttpResponse:
     return reply("saved", next=address, isTask=resolve(address).view_name == "annotation:task")
 
 
-def _next_address(request: HttpRequest, member: Member) -> str:
+def _claim(request: HttpRequest, member: Member) -> Task | None:
     try:
         if claimed := claim_task(member):
-            return reverse("annotation:task", args=[member.study.slug, claimed.pk])
+            return claimed
         messages.info(request, "There is no chat for you to annotate just now.")
     except EnrefError as obstacle:
         messages.info(request, str(obstacle))
+    return None
+
+
+def _address_of(task: Task, member: Member) -> str:
+    return reverse("annotation:task", args=[member.study.slug, task.pk])
+
+
+def _next_address(request: HttpRequest, member: Member) -> str:
+    if claimed := _claim(request, member):
+        return _address_of(claimed, member)
     return reverse("studies:home", args=[member.study.slug])
 
 

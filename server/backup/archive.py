@@ -8,24 +8,14 @@ from collections.abc import Collection
 from typing import Any
 
 import msgspec
+from django.conf import settings
 from django.db import connection, models
 from django.db.migrations.loader import MigrationLoader
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
 #: Sign-ins are kept, since a crowd worker's browser may be their only way back to their work.
-APPS = (
-    "studies",
-    "scenarios",
-    "corpus",
-    "collector",
-    "annotation",
-    "review",
-    "mlassist",
-    "releases",
-    "insight",
-    "sessions",
-)
+APPS = (*settings.DATA_APPS, "sessions")
 
 Migration = tuple[str, str]
 

@@ -17,9 +17,9 @@ from studies.models import Role
 from studies.services.accounts import create_account
 from studies.services.members import add_member
 from studies.services.studies import create_study
+from studies.sessions import BACKEND
 
 PASSWORD = "a long test password"
-BACKEND = "django.contrib.auth.backends.ModelBackend"
 
 SCENARIO = ScenarioText(
     "Omar's mother has come home early, and he asks Ines whether she knows about the trip.",

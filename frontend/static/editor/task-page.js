@@ -53,6 +53,7 @@ addEventListener("beforeunload", (event) => {
 
 function begin() {
   data = pageData("editor-data");
+  if (data.address) history.replaceState(null, "", data.address);
   saver = new Saver({ ...data.saving, storage: browserStorage(), send: (save) => post("save", save), report });
   editor = new Editor(
     find(".editor", HTMLElement),
@@ -74,7 +75,6 @@ async function openTask(address) {
   editor.close();
   find("main", HTMLElement).replaceWith(find("main", HTMLElement, next));
   document.title = next.title;
-  history.replaceState(null, "", address);
   scrollTo(0, 0);
   begin();
 }

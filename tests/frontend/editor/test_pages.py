@@ -63,7 +63,8 @@ def test_claiming_opening_and_saving_make_no_more_queries_in_a_larger_study(cast
     def queries():
         client = client_for(cast.person(Role.WORKER))
         with CaptureQueriesContext(connection) as made:
-            path = client.post(reverse("annotation:start", args=[cast.study.slug])).url
+            started = client.post(reverse("annotation:start", args=[cast.study.slug]))
+            path = started["Content-Location"]
             assert client.get(path).status_code == post(client, path, "save").status_code == 200
         return len(made)
 

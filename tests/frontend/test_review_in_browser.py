@@ -5,6 +5,7 @@ from annotation.selectors import current_revision
 from annotation.services.claims import claim_task
 from corpus.models import Status
 from enref.checks import Finding
+from enref.conversation import Turn
 from review.selectors import comments_for
 from studies.models import Role
 from tests.support.annotating import annotate, edited, set_annotation_options
@@ -94,3 +95,11 @@ def test_a_flagged_chat_shows_its_reason_and_goes_with_one_key(visit, cast):
     assert serious_accessibility_findings(page) == []
     finish_with(page, "r")
     assert status_of(chat) == Status.REMOVED
+
+
+def test_a_remark_quotes_its_words_as_they_were_typed(visit, cast):
+    turns = (Turn(ANNOTATED.turns[0].speaker, "Is Grace's daughter here?"),)
+    flag = Finding("personal-data", "warning", "", "A real name?", 0, 3, 19)
+    cast.chat(ANNOTATED.replace(turns=turns), flags=[flag])
+    page = begin(visit, cast.reviewer, "flagged chats")
+    expect(page.locator(".remark q")).to_have_text("Grace's daughter")

@@ -17,6 +17,14 @@ export function showChatWithRemarks(options) {
   return frame;
 }
 
+/** @param {HTMLElement[]} words */
+function textOf(words) {
+  const spaced = words.map(({ dataset, textContent }, index) =>
+    dataset.start === words[index - 1]?.dataset.end ? textContent : ` ${textContent}`,
+  );
+  return spaced.join("").trim();
+}
+
 /**
  * Put a remark beneath its words, or above the chat if it has none. Returns what takes it away.
  * @param {Place} place
@@ -25,7 +33,7 @@ export function showChatWithRemarks(options) {
  */
 export function pin(place, kind, ...content) {
   const words = wordsAt(place);
-  const quote = words.length > 0 && h("q", {}, words.map((word) => word.textContent).join(" "));
+  const quote = words.length > 0 && h("q", {}, textOf(words));
   const remark = h("p", { class: "remark", "data-kind": kind }, h("strong", {}, kind), quote, content);
   const message = words[0]?.closest(".message") ?? frame.querySelector(`[data-message="${place.turn}"]`);
   if (message) message.append(remark);

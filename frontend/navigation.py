@@ -13,13 +13,15 @@ class Tab(NamedTuple):
     #: The tab is current on every page under this route's path.
     route: str
     role: Role | None = Role.RESEARCHER
+    #: Other paths within the study that belong under it.
+    also: tuple[str, ...] = ()
 
 
 TABS = [
     Tab("Home", "studies:home", None),
     Tab("Dashboard", "insight:dashboard"),
     Tab("Scenarios", "scenarios:list", Role.AUTHOR),
-    Tab("Chats", "insight:chats"),
+    Tab("Chats", "insight:chats", also=("chat/watch/", "redact/")),
     Tab("Models", "models:overview"),
     Tab("Quality", "quality:workers"),
     Tab("People", "studies:people"),
@@ -33,13 +35,17 @@ def frame(request: HttpRequest) -> dict[str, Any]:
     member: Member | None = getattr(request, "member", None)
     if member is None:
         return {}
+    home = reverse("studies:home", args=[member.study.slug])
     links = {
-        tab.label: reverse(tab.route, args=[member.study.slug])
+        tab: reverse(tab.route, args=[member.study.slug])
         for tab in TABS
         if tab.role is None or member.can_act_as(tab.role)
     }
-    current = max(
-        (url for url in links.values() if request.path.startswith(url)), key=len, default=""
-    )
-    tabs = [{"label": label, "url": url, "current": url == current} for label, url in links.items()]
+    holding = [
+        url
+        for tab, url in links.items()
+        if request.path.startswith((url, *(home + path for path in tab.also)))
+    ]
+    current = max(holding, key=len, default="")
+    tabs = [{"label": t.label, "url": url, "current": url == current} for t, url in links.items()]
     return {"member": member, "study": member.study, "tabs": tabs}

@@ -5,13 +5,13 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, cast
 
-from enref.conversation import Conversation
 from enref.errors import EnrefError, InputError
-from enref.tokens import text_key
-from enref.tracking import Tracker
 from mlassist.engines.training import Precision, ProgressCallback, TrainingOptions
 
+# `enref --help` imports this module, so whatever is slow to import waits until it is needed.
 if TYPE_CHECKING:
+    from enref.conversation import Conversation
+    from enref.tracking import Tracker
     from mlassist.engines.saved import SavedModel
 
 #: Each trainable kind, and the module that meets `Kind` for it.
@@ -29,26 +29,26 @@ MIN_CONVERSATIONS = 5
 class Kind(Protocol):
     def train(
         self,
-        conversations: Sequence[Conversation],
+        conversations: Sequence["Conversation"],
         options: TrainingOptions,
         progress: ProgressCallback,
     ) -> "SavedModel": ...
 
-    def load(self, model: "SavedModel", encoder: str | None) -> Tracker:
+    def load(self, model: "SavedModel", encoder: str | None) -> "Tracker":
         """`encoder`, if given, is where to find the base encoder that the model names."""
         ...
 
 
 def load_tracker(
     model: str | Path = "starter", *, encoder: str | None = None, precision: Precision | None = None
-) -> Tracker:
+) -> "Tracker":
     """`starter`, `sieve`, or a folder that `train` wrote.
 
     `encoder` names a folder that holds the model's base encoder, for use without the hub.
     `precision` is for the `tracker` kind, which otherwise takes the fastest on this machine.
     """
     if model == "sieve":
-        return cast(Tracker, import_module("mlassist.engines.sieve").Sieve())
+        return cast("Tracker", import_module("mlassist.engines.sieve").Sieve())
 
     from mlassist.engines.saved import read_model
 
@@ -73,8 +73,10 @@ def model_folder(model: str | Path) -> Path:
     return folder
 
 
-def training_part(conversations: Iterable[Conversation]) -> list[Conversation]:
+def training_part(conversations: Iterable["Conversation"]) -> list["Conversation"]:
     """Of a corpus with both splits: all but eval, and but any text that is also in eval."""
+    from enref.tokens import text_key
+
     corpus = list(conversations)
     others = [conversation for conversation in corpus if conversation.split != "eval"]
     if len(others) in (0, len(corpus)):
@@ -85,7 +87,7 @@ def training_part(conversations: Iterable[Conversation]) -> list[Conversation]:
 
 def train(
     kind: str,
-    conversations: Iterable[Conversation],
+    conversations: Iterable["Conversation"],
     out: Path,
     options: TrainingOptions | None = None,
     progress: ProgressCallback = lambda _: None,

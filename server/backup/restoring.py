@@ -70,6 +70,8 @@ def _damage_named(path: Path) -> Iterator[None]:
 
 
 def _checked_manifest(zipped: zipfile.ZipFile, path: Path) -> Manifest:
+    if zipped.getinfo(archive.MANIFEST).file_size > MAX_RECORD_BYTES:
+        raise InputError(f"a backup's manifest can be {MAX_RECORD_BYTES >> 20} MiB", path=path)
     with zipped.open(archive.MANIFEST) as entry:
         text = entry.read(MAX_RECORD_BYTES)
     newer = InputError("this backup was made by a newer release. Upgrade Enref first", path=path)

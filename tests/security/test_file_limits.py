@@ -1,14 +1,18 @@
 """The limits of docs/limits.md on files, each tried on a command with capped memory and time."""
 
 import json
+import os
 import resource
 import subprocess
+import zipfile
 
 import pytest
 
 from benchmarks.harness.server import ENREF
+from tests.support.commands import embedded_in
 
 MEMORY_BYTES, CPU_SECONDS = 500 * 2**20, 60
+SETTINGS = {"DJANGO_SETTINGS_MODULE": "server.settings"}
 CSV_HEADER = "conversation,speaker,text\n"
 REFERENCE = {"start": 0, "end": 1, "entity": "e"}
 
@@ -51,15 +55,33 @@ def cap():
     resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS,) * 2)
 
 
+def refusal(folder, *arguments):
+    """What the command prints when it fails."""
+    ended = subprocess.run(
+        [*ENREF, *arguments],
+        cwd=folder,
+        env=os.environ | embedded_in(folder / "home") | SETTINGS,
+        preexec_fn=cap,
+        capture_output=True,
+        text=True,
+    )
+    assert ended.returncode > 0
+    assert "Traceback" not in ended.stderr
+    return ended.stderr
+
+
 @pytest.mark.parametrize("name", OVERSIZED)
-def test_a_file_past_a_limit_is_refused_within_a_cap_on_memory_and_time(name, tmp_path):
+def test_a_file_past_a_limit_is_refused(name, tmp_path):
     content, words = OVERSIZED[name]
     (tmp_path / name).write_text(content())
-
-    command = [*ENREF, "convert", name, "--out", "out.jsonl"]
-    ended = subprocess.run(command, cwd=tmp_path, preexec_fn=cap, capture_output=True, text=True)
-
-    assert ended.returncode > 0
-    assert words in ended.stderr
-    assert "Traceback" not in ended.stderr
+    assert words in refusal(tmp_path, "convert", name, "--out", "out.jsonl")
     assert not (tmp_path / "out.jsonl").exists()
+
+
+def test_a_backup_whose_manifest_unpacks_past_the_limit_is_refused(tmp_path):
+    with (
+        zipfile.ZipFile(tmp_path / "backup.zip", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as z,
+        z.open("manifest.json", "w") as manifest,
+    ):
+        manifest.writelines([b" " * 2**20] * 600)
+    assert "256 MiB" in refusal(tmp_path, "restore", "backup.zip")

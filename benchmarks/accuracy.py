@@ -19,7 +19,7 @@ from enref.names import NamePool, world_names
 from enref.tokens import word_view
 from mlassist.engines import neural
 from mlassist.engines.neural.lessons import in_haste
-from mlassist.engines.neural.name_prior import fit_name_prior
+from mlassist.engines.neural.name_prior import NameLists
 from mlassist.engines.neural.tracking import NeuralTracker
 from mlassist.engines.registry import STARTER_FOLDER
 from mlassist.engines.saved import read_model
@@ -92,5 +92,5 @@ def _without_eval_names(tracker: NeuralTracker, data: Path) -> NeuralTracker:
         NamePool(train.female + dev.female, train.male + dev.male)
         for train, dev in ((p.part("train"), p.part("dev")) for p in (world_names(), listed))
     ]
-    tracker.network.name_prior = torch.from_numpy(fit_name_prior(pools))
+    tracker.network.name_prior = torch.from_numpy(NameLists(pools).prior())
     return NeuralTracker(tracker.network, tracker.tuning)

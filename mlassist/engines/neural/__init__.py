@@ -11,7 +11,7 @@ from mlassist.engines.neural.calibration import Tuning
 from mlassist.engines.neural.encoder import Encoder
 from mlassist.engines.neural.fitting import fit
 from mlassist.engines.neural.lessons import cut_development
-from mlassist.engines.neural.name_prior import fit_name_prior
+from mlassist.engines.neural.name_prior import NameLists
 from mlassist.engines.neural.network import Network
 from mlassist.engines.neural.precision import best_device, fastest_precision, lower_precision
 from mlassist.engines.neural.spans import count_words
@@ -30,9 +30,12 @@ def train(
     conversations: Sequence[Conversation], options: TrainingOptions, progress: ProgressCallback
 ) -> SavedModel:
     network, tuning = _starting_point(conversations, options)
+    names = NameLists([world_names(), options.names] if options.names else [world_names()])
+    if options.names or not options.start_from:
+        network.name_prior.copy_(torch.from_numpy(names.prior()))
     learning, development = cut_development(conversations)
     epochs = options.epochs or (EPOCHS_WHEN_CONTINUING if options.start_from else EPOCHS)
-    fit(network.to(best_device()), learning, epochs, options, progress)
+    fit(network.to(best_device()), learning, names.blind_leaning(), epochs, options, progress)
     count_words(network, learning)
     return to_saved(network, tune(network, tuning, development))
 
@@ -62,7 +65,4 @@ def _starting_point(
         encoder = Encoder(options.encoder or DEFAULT_ENCODER)
         torch.manual_seed(options.seed)
         network = Network(encoder, types)
-    if options.names or not options.start_from:
-        pools = [world_names(), options.names] if options.names else [world_names()]
-        network.name_prior.copy_(torch.from_numpy(fit_name_prior(pools)))
     return network, tuning

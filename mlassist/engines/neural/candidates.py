@@ -15,8 +15,9 @@ from mlassist.engines.neural.reading import NOBODY, STEM_LETTERS, Passage, Reade
 #: A mention sees the participants, this many mentions back, and the last with the same words.
 REACH = 48
 _DISTANCES = np.array([1, 2, 3, 4, 5, 7, 10, 14, 20, 30])
+_WORDS_APART = np.array([1, 2, 3, 4, 7])
 #: How many values each pair feature takes.
-_SIZES = (4, len(_DISTANCES) + 2, len(_DISTANCES) + 5, 8, 3)
+_SIZES = (4, len(_DISTANCES) + 2, len(_DISTANCES) + 5, 8, 3, len(_WORDS_APART) + 2)
 FEATURE_VALUES = sum(_SIZES)
 _OFFSETS = np.cumsum((0, *_SIZES[:-1]))
 
@@ -36,6 +37,9 @@ class Mention(NamedTuple):
     stem: int
     #: The serial of the latest earlier span with the same words.
     namesake: int
+    #: Its first and last word in the passage.
+    first: int = 0
+    last: int = 0
 
 
 class MentionLog:
@@ -51,7 +55,7 @@ class MentionLog:
         text, last_word, stem = _hashes(passage.view.words[first : last + 1])
         place = passage.number, passage.speaker, passage.addressee
         namesake = self._latest.get(text, NOBODY)
-        self.spans.append(Mention(serial, *place, text, last_word, stem, namesake))
+        self.spans.append(Mention(serial, *place, text, last_word, stem, namesake, first, last))
         self._latest[text] = serial
 
     def in_view(self, since: int) -> list[Mention]:
@@ -99,7 +103,7 @@ def pair_up(views: Sequence[tuple[list[Mention], int]]) -> Pairs:
     The table of mentions is the views, end to end.
     """
     table = np.array([mention for view, _ in views for mention in view], np.int64)
-    serial, passage, speaker, addressee, text, last_word, stem, namesake = table.T
+    serial, passage, speaker, addressee, text, last_word, stem, namesake, first, last = table.T
     mentions, others, end = [], [], 0
     for view, new in views:
         start, end = end, end + len(view)
@@ -117,12 +121,14 @@ def pair_up(views: Sequence[tuple[list[Mention], int]]) -> Pairs:
     gap = serial[i] - serial[j]
     spans_back = np.where(gap > 0, np.digitize(gap, _DISTANCES) + 4, np.minimum(-gap, 4))
     alike = (text[i] == text[j]) * 4 + (last_word[i] == last_word[j]) * 2 + (stem[i] == stem[j])
+    words_apart = np.digitize(np.maximum(first[i] - last[j], first[j] - last[i]), _WORDS_APART)
     features = (
         np.where(is_participant, voice + 1, 0),
         np.where(is_participant, 0, passages_back),
         np.where(is_participant, 0, spans_back),
         alike,
         np.where(is_participant, 0, 1 + (voice > 0)),
+        np.where(is_participant | (passage[i] != passage[j]), 0, 1 + words_apart),
     )
     return Pairs(i, j, np.stack(features, 1) + _OFFSETS)
 

@@ -42,7 +42,9 @@ def _attend(
     windows: Sequence[Window],
     **_: Any,
 ) -> tuple[Tensor, None]:
-    attended = []
+    # In bfloat16, a CPU takes three times as long to train through attention.
+    dtype, attended = query.dtype, []
+    query, key, value = query.float(), key.float(), value.float()
     for window in windows:
         own = slice(window.start, window.start + len(window.horizons))
         keys, values = key[:, :, own], value[:, :, own]
@@ -50,9 +52,10 @@ def _attend(
             if past := window.cache.get(layer):
                 keys, values = torch.cat([past[0], keys], 2), torch.cat([past[1], values], 2)
             window.cache[layer] = keys, values
-        result = scaled_dot_product_attention(query[:, :, own], keys, values, window.mask)
+        with torch.autocast(query.device.type, enabled=False):
+            result = scaled_dot_product_attention(query[:, :, own], keys, values, window.mask)
         attended.append(result.transpose(1, 2))
-    return torch.cat(attended, 1), None
+    return torch.cat(attended, 1).to(dtype), None
 
 
 transformers.AttentionInterface.register(_ATTENTION, _attend)
@@ -61,13 +64,14 @@ transformers.AttentionInterface.register(_ATTENTION, _attend)
 class Encoder(nn.Module):
     """The base encoder. Its word embeddings stay frozen, so a saved model need not hold them."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, place: str | None = None) -> None:
+        """`place` is where to load it from, if not by its name."""
         super().__init__()
-        self.name = name
-        self.tokenizer, self.model = load_pretrained(name)
+        self.name, self.place = name, place or name
+        self.tokenizer, self.model = load_pretrained(self.place)
         if (family := self.model.config.model_type) not in FAMILIES:
             raise EnrefError(
-                f"{name} is a {family} model. The tracker needs an encoder of one of these "
+                f"{self.place} is a {family} model. The tracker needs an encoder of one of these "
                 f"families: {', '.join(FAMILIES)}."
             )
         self.model.set_attn_implementation(_ATTENTION)
@@ -77,25 +81,23 @@ class Encoder(nn.Module):
         # The RoBERTa family counts positions from after its padding token.
         self._first_position: int = getattr(self.model.embeddings, "padding_idx", -1) + 1
         self.positions: int = self.model.config.max_position_embeddings - self._first_position
-
-    def fingerprint(self) -> str:
-        """Tells this base encoder from any other, wherever it was loaded from."""
-        return hashlib.sha256(self.words.detach()[::97].half().cpu().numpy().tobytes()).hexdigest()
+        samples = [w.detach().flatten()[::97] for _, w in sorted(self.model.named_parameters())]
+        #: Tells this base encoder from any other, wherever it was loaded from.
+        self.fingerprint = hashlib.sha256(torch.cat(samples).half().numpy().tobytes()).hexdigest()
 
     def forward(
         self, tokens: Tensor, positions: Tensor, added: Tensor, windows: Sequence[Window]
     ) -> Tensor:
         """One vector a token. `added` goes on top of the word embeddings."""
-        dtype = self.model.dtype
         for window in windows:
             if window.horizons[0] < window.horizons[-1]:
                 horizons = torch.tensor(window.horizons, device=tokens.device)
                 unseen = (
                     torch.arange(window.horizons[-1], device=tokens.device) >= horizons[:, None]
                 )
-                window.mask = torch.where(unseen, -torch.inf, 0.0).to(dtype)
+                window.mask = torch.where(unseen, -torch.inf, 0.0)
         output = self.model(
-            inputs_embeds=(self.words[tokens] + added).to(dtype)[None],
+            inputs_embeds=(self.words[tokens] + added).to(self.model.dtype)[None],
             position_ids=positions[None] + self._first_position,
             windows=windows,
         )

@@ -16,6 +16,7 @@ from enref.conversation import Conversation
 from enref.errors import EnrefError
 from mlassist.engines.neural.lessons import disguise, plan_batches
 from mlassist.engines.neural.loss import batch_loss
+from mlassist.engines.neural.name_prior import Leaning
 from mlassist.engines.neural.network import Network
 from mlassist.engines.training import Progress, ProgressCallback, TrainingOptions
 
@@ -94,6 +95,7 @@ class _Run:
 def fit(
     network: Network,
     conversations: Sequence[Conversation],
+    blind_leaning: Leaning,
     epochs: int,
     options: TrainingOptions,
     progress: ProgressCallback,
@@ -101,7 +103,8 @@ def fit(
     batches = plan_batches(conversations, epochs, options.seed)
     if not batches:
         raise EnrefError("The conversations hold no words, so there is nothing to learn from.")
-    vocabulary, run = network.vocabulary(), _Run(network)
+    vocabulary, blind = network.vocabulary(), network.vocabulary(blind_leaning)
+    run = _Run(network)
     checkpoint = options.checkpoints and options.checkpoints / CHECKPOINT
     identity = _identity(network, conversations, epochs, options.seed)
     if checkpoint:
@@ -111,8 +114,8 @@ def fit(
     for batch in batches[run.step :]:
         rng = random.Random(f"{options.seed}:{run.step}")
         torch.manual_seed(rng.getrandbits(32))
-        examples = [disguise(conversation, rng) for conversation in batch]
-        loss = batch_loss(network, vocabulary, examples)
+        examples = [disguise(conversation, vocabulary, blind, rng) for conversation in batch]
+        loss = batch_loss(network, examples)
         run.learn(loss, len(batches))
         if checkpoint and (
             monotonic() - saved_at >= CHECKPOINT_SECONDS or run.step == len(batches)

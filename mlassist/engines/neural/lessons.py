@@ -9,6 +9,7 @@ from enref.augmentation import Augmenter
 from enref.conversation import Conversation, Turn
 from enref.tokens import text_key, word_view, words_of
 from mlassist.engines.neural.loss import Example
+from mlassist.engines.neural.reading import Vocabulary
 
 _BATCH_WORDS = 1100
 _MIN_BATCHES = 24
@@ -16,7 +17,8 @@ _EXCERPT_WORDS = 700
 _DEVELOPMENT_SHARE = 0.06
 _DEVELOPMENT_TEXTS = 200
 _RENAMED = 0.5
-_MISLEADING_NAMES = 0.25
+#: Of the renamed examples, the share whose names are read as if no list held them.
+_UNLISTED = 0.7
 _HASTY = 0.12
 _CONTRACTION = re.compile(r"(?<=[a-z]n)[ '’](?=t\b)|(?<=\bi)[ '’](?=m\b|ve\b)", re.IGNORECASE)
 _SHORT_FORMS = {"you": "u", "your": "ur", "are": "r"}
@@ -69,16 +71,17 @@ def _excerpts(conversation: Conversation) -> Iterator[tuple[Conversation, int]]:
             start, size = end, 0
 
 
-def disguise(conversation: Conversation, rng: random.Random) -> Example:
+def disguise(
+    conversation: Conversation, vocabulary: Vocabulary, blind: Vocabulary, rng: random.Random
+) -> Example:
     """Often with other names, and now and then as someone in a hurry would type it."""
-    trust = 1.0
     if rng.random() < _RENAMED:
         conversation = next(Augmenter(seed=rng.getrandbits(32)).copies(conversation, 1))
-        if rng.random() < _MISLEADING_NAMES:
-            trust = rng.uniform(-0.5, 0.7)
+        if rng.random() < _UNLISTED:
+            vocabulary = blind
     if rng.random() < _HASTY:
         conversation = conversation.replace(turns=tuple(map(in_haste, conversation.turns)))
-    return Example(conversation, trust)
+    return Example(conversation, vocabulary)
 
 
 def in_haste(turn: Turn) -> Turn:

@@ -22,8 +22,7 @@ _DISTRUSTED = {"pronoun_gender", "pronoun_speaker", "empty_entity"}
 
 class Example(NamedTuple):
     conversation: Conversation
-    #: Scales the name prior. Below 1, it shows the network that a spelling can mislead.
-    prior_trust: float = 1.0
+    vocabulary: Vocabulary
 
 
 class _Row(NamedTuple):
@@ -41,14 +40,14 @@ class _Row(NamedTuple):
 class _Truth:
     """A batch's annotation, in the numbering of its words and mentions."""
 
-    def __init__(self, examples: Sequence[Example], vocabulary: Vocabulary, types: list[str]):
+    def __init__(self, examples: Sequence[Example], types: list[str]) -> None:
         conversations = [example.conversation for example in examples]
-        readers = [Reader(vocabulary, c.participants) for c in conversations]
+        readers = [Reader(vocabulary, c.participants) for c, vocabulary in examples]
         passages = [
             [passage for turn in conversation.turns for passage in reader.read(turn)]
             for conversation, reader in zip(conversations, readers, strict=True)
         ]
-        self.packed = Packed(passages, vocabulary.separator)
+        self.packed = Packed(passages, examples[0].vocabulary.separator)
         self.spans = np.zeros((len(self.packed.roles), MAX_SPAN_WORDS), np.float32)
         self.edges: list[tuple[int, int]] = []
         self.types: list[int] = []
@@ -64,8 +63,6 @@ class _Truth:
             for c in conversations
         ]
         for index, passage, offset in self.packed.passages:
-            for word in range(offset, offset + len(passage.words)):
-                self.packed.leanings[word] *= examples[index].prior_trust
             for first, last, reference in references_in(passage, conversations[index]):
                 self.spans[offset + first, last - first] = 1
                 if (passage.turn, *reference.span) not in distrusted[index]:
@@ -109,9 +106,9 @@ def _allowed_letters(reference: Reference, reader: Reader) -> list[bool]:
     return [letter == reference.property_letter for letter in LETTERS]
 
 
-def batch_loss(network: Network, vocabulary: Vocabulary, examples: Sequence[Example]) -> Tensor:
+def batch_loss(network: Network, examples: Sequence[Example]) -> Tensor:
     """The negative log likelihood of the annotation, for each reference."""
-    truth, device = _Truth(examples, vocabulary, network.types), network.device
+    truth, device = _Truth(examples, network.types), network.device
     with torch.autocast(device.type, torch.bfloat16, enabled=native_bfloat16(device)):
         words = network.words(truth.packed)
     loss = binary_cross_entropy_with_logits(

@@ -1,6 +1,7 @@
 """The layers: an encoder, and heads for spans, properties, links and group members."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 import torch
@@ -9,7 +10,7 @@ from torch.nn.functional import embedding_bag, gelu, pad
 
 from mlassist.engines.neural.candidates import FEATURE_VALUES, Ints, Pairs, Slots
 from mlassist.engines.neural.encoder import Encoder
-from mlassist.engines.neural.name_prior import BUCKETS
+from mlassist.engines.neural.name_prior import BUCKETS, Leaning, leaning
 from mlassist.engines.neural.packing import Packed, tensor
 from mlassist.engines.neural.reading import ROLES, Vocabulary
 
@@ -115,9 +116,9 @@ class Network(nn.Module):
     def device(self) -> torch.device:
         return self.participant.device
 
-    def vocabulary(self) -> Vocabulary:
-        prior = self.name_prior.cpu().numpy()
-        return Vocabulary(self.encoder.tokenizer, prior, self.encoder.positions)
+    def vocabulary(self, other_leaning: Leaning | None = None) -> Vocabulary:
+        own = partial(leaning, self.name_prior.cpu().numpy())
+        return Vocabulary(self.encoder.tokenizer, other_leaning or own, self.encoder.positions)
 
     def add_types(self, types: Sequence[str]) -> None:
         """Make room for entity types that the network has not met, and keep what it knows."""

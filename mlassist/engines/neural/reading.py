@@ -9,13 +9,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
 from enref.conversation import Participant, Turn
 from enref.names import fold
 from enref.tokens import WordView, word_view, words_of
-from mlassist.engines.neural.name_prior import leaning
+from mlassist.engines.neural.name_prior import Leaning
 
 NOBODY = -1
 STEM_LETTERS = 3
@@ -34,11 +31,11 @@ class Word(NamedTuple):
 class Vocabulary:
     """Looks each distinct word up once."""
 
-    def __init__(self, tokenizer: Any, name_prior: NDArray[np.float32], positions: int) -> None:
+    def __init__(self, tokenizer: Any, leaning: Leaning, positions: int) -> None:
         self._tokenizer = tokenizer.backend_tokenizer
         self._tokenizer.no_padding()
         self._unknown: int = tokenizer.unk_token_id
-        self._name_prior = name_prior
+        self._leaning = leaning
         self.separator: int = tokenizer.sep_token_id
         self.window = min(_MAX_WINDOW, positions)
         self.word = lru_cache(maxsize=50_000)(self._word)
@@ -49,7 +46,7 @@ class Vocabulary:
         if not text[0].isalnum():
             return None
         tokens = self._tokenizer.encode(f" {key}", add_special_tokens=False).ids[:_MAX_PIECES]
-        return Word(key, tuple(tokens) or (self._unknown,), leaning(self._name_prior, key))
+        return Word(key, tuple(tokens) or (self._unknown,), self._leaning(key))
 
 
 @dataclass(slots=True)

@@ -24,7 +24,7 @@ from mlassist.engines.neural.reading import Passage
 
 _PROPOSED = 0.1
 #: A little over a half, since a suggestion on the right words may still be wrong.
-_KEPT = 0.6
+_KEPT = 0.55
 
 
 class Found(NamedTuple):

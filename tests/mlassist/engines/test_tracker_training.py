@@ -2,6 +2,7 @@ import random
 import shutil
 
 import pytest
+import torch
 from hypothesis import given
 from hypothesis import strategies as st
 from transformers import AutoConfig, AutoModel
@@ -22,14 +23,17 @@ from mlassist.engines.neural.calibration import (
 )
 from mlassist.engines.neural.encoder import Encoder
 from mlassist.engines.neural.lessons import cut_development, in_haste, plan_batches
-from mlassist.engines.neural.name_prior import fit_name_prior, leaning
+from mlassist.engines.neural.name_prior import NameLists, leaning
 from mlassist.engines.neural.network import Network
 from mlassist.engines.neural.spans import count_words
+from mlassist.engines.neural.storage import from_saved, to_saved
 from mlassist.engines.neural.tracking import NeuralTracker
 from mlassist.engines.neural.tuning import tune
 from mlassist.engines.registry import training_part
 from mlassist.engines.saved import WEIGHTS
 from tests.support.trackers import toy_corpus
+
+NAMES = NameLists([NamePool(("Marina", "Karina", "Sabrina", "Bianca"), ("Marko", "Darko", "Luca"))])
 
 
 class Stop(Exception):
@@ -167,9 +171,23 @@ def test_hasty_typing_keeps_each_reference_on_its_word(words):
 
 
 def test_the_name_prior_knows_its_names_and_guesses_others():
-    prior = fit_name_prior([NamePool(("Marina", "Karina", "Sabrina"), ("Marko", "Darko", "Luca"))])
+    prior = NAMES.prior()
     assert leaning(prior, "luca") < 0 < leaning(prior, "irina")
     assert leaning(prior, "zarko") < 0
+
+
+def test_the_blind_prior_takes_a_listed_name_by_its_spelling_alone():
+    blind = NAMES.blind_leaning()
+    assert blind("darko") < 0 < blind("luca")
+
+
+def test_a_saved_tracker_keeps_what_training_changed(tiny_encoder):
+    network = Network(Encoder(str(tiny_encoder)), ["person"])
+    for weight in network.parameters():
+        if weight.requires_grad:
+            weight.data += torch.randn_like(weight) * 0.01
+    loaded, _ = from_saved(to_saved(network, Tuning()), None)
+    torch.testing.assert_close(loaded.state_dict(), network.state_dict(), atol=5e-4, rtol=1e-3)
 
 
 def test_calibration_brings_an_overconfident_model_down_to_its_accuracy():

@@ -216,5 +216,7 @@ LOGGING = {
         "django.request": {"level": "ERROR"},
         "django.security.csrf": {"level": "ERROR"},
         "axes": {"level": "ERROR"},
+        # The sender gets a refusal, and any stranger could fill the log with its traceback.
+        "django.security.TooManyFieldsSent": {"level": "CRITICAL"},
     },
 }

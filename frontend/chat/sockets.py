@@ -109,6 +109,11 @@ class WorkerSocket(AsyncWebsocketConsumer, ABC):  # type: ignore[misc]
         with suppress(OSError, RuntimeError):
             await super().send(text_data)
 
+    async def close(self, code: int | None = None, reason: str | None = None) -> None:
+        # Frames that were already queued still arrive after a close, and may ask for another.
+        with suppress(OSError, RuntimeError):
+            await super().close(code, reason)
+
     async def disconnect(self, code: int) -> None:
         if self.group is None:
             return

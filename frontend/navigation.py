@@ -17,8 +17,9 @@ class Tab(NamedTuple):
     also: tuple[str, ...] = ()
 
 
+HOME = Tab("Home", "studies:home", None)
 TABS = [
-    Tab("Home", "studies:home", None),
+    HOME,
     Tab("Dashboard", "insight:dashboard"),
     Tab("Scenarios", "scenarios:list", Role.AUTHOR),
     Tab("Chats", "insight:chats", also=("chat/watch/", "redact/")),
@@ -35,12 +36,12 @@ def frame(request: HttpRequest) -> dict[str, Any]:
     member: Member | None = getattr(request, "member", None)
     if member is None:
         return {}
-    home = reverse("studies:home", args=[member.study.slug])
     links = {
         tab: reverse(tab.route, args=[member.study.slug])
         for tab in TABS
         if tab.role is None or member.can_act_as(tab.role)
     }
+    home = links[HOME]
     holding = [
         url
         for tab, url in links.items()

@@ -1,18 +1,14 @@
 """The limits of docs/limits.md on files, each tried on a command with capped memory and time."""
 
 import json
-import os
 import resource
-import subprocess
 import zipfile
 
 import pytest
 
-from benchmarks.harness.server import ENREF
-from tests.support.commands import embedded_in
+from tests.support.commands import embedded_in, run_enref
 
 MEMORY_BYTES, CPU_SECONDS = 500 * 2**20, 60
-SETTINGS = {"DJANGO_SETTINGS_MODULE": "server.settings"}
 CSV_HEADER = "conversation,speaker,text\n"
 REFERENCE = {"start": 0, "end": 1, "entity": "e"}
 
@@ -57,14 +53,7 @@ def cap():
 
 def refusal(folder, *arguments):
     """What the command prints when it fails."""
-    ended = subprocess.run(
-        [*ENREF, *arguments],
-        cwd=folder,
-        env=os.environ | embedded_in(folder / "home") | SETTINGS,
-        preexec_fn=cap,
-        capture_output=True,
-        text=True,
-    )
+    ended = run_enref(embedded_in(folder / "home"), *arguments, cwd=folder, preexec_fn=cap)
     assert ended.returncode > 0
     assert "Traceback" not in ended.stderr
     return ended.stderr

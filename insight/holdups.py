@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from annotation.selectors import independent_annotations
 from collector.selectors import playable_scenarios, quota_is_full
 from corpus.models import Status, Task, TaskKind
 from corpus.workflow import AWAITED_TASK, TASK_RULES
@@ -63,13 +64,20 @@ def _in_queue(study: Study, status: Status, rules: AdmissionSettings) -> Holdup 
         pk__in=oldest.chat.involvements.filter(part__in=rule.barred_by).values("member")
     )
     if not able.exists():
-        you = ", or review them yourself" if rule.role == Role.REVIEWER else ""
-        text = f"No {rule.role} may take the oldest of these. Invite another{you}."
+        text = f"No {rule.role} may take the oldest of these. Invite another{_or_else(oldest)}."
     elif timezone.now() - oldest.created_at > STUCK_AFTER:
         text = f"These are not being taken. Remind the {rule.role}s, or invite more."
     else:
         return None
     return Holdup(text, "people", status, oldest.created_at)
+
+
+def _or_else(task: Task) -> str:
+    if TASK_RULES[TaskKind(task.kind)].role == Role.REVIEWER:
+        return ", or review them yourself"
+    if task.kind == TaskKind.ANNOTATE and independent_annotations(task.chat):
+        return ", or choose “Review again” for those that are annotated already"
+    return ""
 
 
 def _in_role(study: Study, role: Role, rules: AdmissionSettings) -> QuerySet[Member]:

@@ -106,3 +106,20 @@ def test_conversation_page_has_the_history_and_what_each_revision_changed(cast, 
     assert [entry.action for entry in page.context["history"]][::3] == ["Written", "Fixed"]
     [remark] = page.context["chat_data"]["remarks"]
     assert (remark["kind"], remark["turn"]) == ("Changed", 1)
+
+
+def test_the_models_doubts_are_asked_for_listed_and_sent_back(cast, researcher):
+    doubts = f"{CHATS}audit/model/"
+    sound = cast.annotated_chat(status=Status.ACCEPTED)
+    faulty = cast.annotated_chat(WRONG_SPEAKER, status=Status.ACCEPTED)
+    assert "has not read the accepted chats" in researcher.get(doubts).text
+    assert "Waiting for the background worker" in researcher.post(doubts, follow=True).text
+
+    run_queued_jobs()
+    page = researcher.get(doubts)
+    assert [chat for chat, _ in page.context["rows"]] == [faulty]
+    assert "“I” refers to ines" in page.text
+
+    researcher.post(f"{CHATS}audit/repair/", {"check": page.context["check_id"], "all": ""})
+    assert (status_of(sound), status_of(faulty)) == (Status.ACCEPTED, Status.RETURNED)
+    assert "no confident objection" in researcher.get(doubts).text

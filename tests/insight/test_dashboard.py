@@ -10,11 +10,14 @@ from corpus.models import Status, Task
 from corpus.selectors import count_by_status
 from insight.holdups import holdups
 from insight.services import snapshots
+from review.services.overruling import overrule
 from server.demo.study import ensure_demo
 from studies.models import Role, Study
+from tests.support.annotating import annotate, set_annotation_options
 from tests.support.cast import client_for
 from tests.support.live import run_queued_jobs
 from tests.support.queries import query_count
+from tests.support.reviewing import review, status_of
 
 DASHBOARD = "/s/trip/dashboard/"
 
@@ -68,6 +71,18 @@ def test_queue_that_nobody_may_take_says_what_would_clear_it(cast):
 
     Task.objects.update(created_at=timezone.now() - timedelta(days=2))
     assert "not being taken" in advice(cast.study)[0][1]
+
+
+def test_chat_that_lacks_a_second_annotator_can_be_sent_on_as_advised(cast):
+    set_annotation_options(cast.study, double_percent=100)
+    chat = cast.chat()
+    annotate(cast.worker)
+    assert "“Review again”" in advice(cast.study)[0][1]
+
+    overrule(cast.researcher, chat, Status.REVIEWING, "We have one annotator")
+    review(cast.reviewer, 5, passed=True)
+
+    assert (status_of(chat), advice(cast.study)) == (Status.ACCEPTED, [])
 
 
 def test_study_that_has_run_out_of_scenarios_says_so(cast):

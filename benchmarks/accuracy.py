@@ -25,6 +25,7 @@ from mlassist.engines.registry import STARTER_FOLDER
 from mlassist.engines.saved import read_model
 
 _CLITICS = {"s", "t", "m", "d", "ll", "re", "ve"}
+_DEMO_CHATS = Path(__file__).parents[1] / "server" / "demo" / "chats.jsonl"
 
 
 @benchmark_command
@@ -48,11 +49,24 @@ def benchmark(quick: bool, data: Path) -> dict[str, Any]:
         "faults": errors.first_faults(spans),
         **errors.confidence_figures(spans),
         "exact_float32": _exact(neural.load(saved, None, "float32"), gold),
+        "exact_int8": _exact(neural.load(saved, None, "int8"), gold),
         "exact_turn_by_turn": round(score(gold, _turn_by_turn(tracker, gold))["exact"], 2),
         "exact_as_typed": _exact(tracker, typed),
         "exact_in_haste": _exact(tracker, hasty),
         "exact_world_names": _exact(tracker, renamed),
         "exact_unseen_names": _exact(_without_eval_names(tracker, data), renamed),
+        "person_nouns": _with_and_without_nouns(tracker, gold),
+    }
+
+
+def _with_and_without_nouns(
+    tracker: NeuralTracker, gold: Sequence[Conversation]
+) -> dict[str, dict[str, float]]:
+    with_nouns = NeuralTracker(tracker.network, tracker.tuning, person_nouns=True)
+    demo = list(formats.read(_DEMO_CHATS))
+    return {
+        "test": {"without": _exact(tracker, gold), "with": _exact(with_nouns, gold)},
+        "demo": {"without": _exact(tracker, demo), "with": _exact(with_nouns, demo)},
     }
 
 

@@ -40,12 +40,17 @@ class Kind(Protocol):
 
 
 def load_tracker(
-    model: str | Path = "starter", *, encoder: str | None = None, precision: Precision | None = None
+    model: str | Path = "starter",
+    *,
+    encoder: str | None = None,
+    precision: Precision | None = None,
+    person_nouns: bool = False,
 ) -> "Tracker":
     """`starter`, `sieve`, or a folder that `train` wrote.
 
     `encoder` names a folder that holds the model's base encoder, for use without the hub.
-    `precision` is for the `tracker` kind, which otherwise takes the fastest on this machine.
+    The rest is for the `tracker` kind. Without `precision` it takes the fastest on this machine.
+    With `person_nouns` it also marks "my uncle", "the nurse" and the like, whatever it learnt.
     """
     if model == "sieve":
         return cast("Tracker", import_module("mlassist.engines.sieve").Sieve())
@@ -59,8 +64,13 @@ def load_tracker(
     if saved.kind == "tracker":
         from mlassist.engines import neural
 
-        return neural.load(saved, encoder, precision)
+        return neural.load(saved, encoder, precision, person_nouns=person_nouns)
     return _kind(saved.kind).load(saved, encoder)
+
+
+def load_for_study(model: str | Path) -> "Tracker":
+    """A study's own models have learnt its guidelines. `starter` needs help to follow them."""
+    return load_tracker(model, person_nouns=model == "starter")
 
 
 def model_folder(model: str | Path) -> Path:

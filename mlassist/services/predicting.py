@@ -11,8 +11,8 @@ from time import monotonic
 from enref.conversation import Conversation
 from enref.tracking import Tracker
 from mlassist.archives import unpack
-from mlassist.engines import load_tracker
 from mlassist.engines.pretrained import EncoderUnavailable
+from mlassist.engines.registry import load_for_study
 from mlassist.models import CurrentModel, Version
 from studies.models import Study
 
@@ -67,6 +67,6 @@ def _tracker_or_stand_in(current: CurrentModel) -> tuple[str, Tracker]:
 def _loaded(source: str, version: Version | None) -> Tracker:
     os.environ.setdefault("OMP_NUM_THREADS", SPARE_CORES)
     if version is None:
-        return load_tracker(source)
+        return load_for_study(source)
     with tempfile.TemporaryDirectory() as folder:
-        return load_tracker(unpack(version, Path(folder)))
+        return load_for_study(unpack(version, Path(folder)))

@@ -28,6 +28,11 @@ from server.cli import files
     type=click.Choice(get_args(Precision)),
     help="A tracker's number format.  [default: the fastest on this machine]",
 )
+@click.option(
+    "--person-nouns",
+    is_flag=True,
+    help="Also mark English nouns such as “my uncle” and “the nurse”, as starter does in a study.",
+)
 def predict(
     paths: tuple[Path, ...],
     source_format: str | None,
@@ -36,6 +41,7 @@ def predict(
     model: str,
     encoder: str | None,
     precision: Precision | None,
+    person_nouns: bool,
 ) -> None:
     """Annotate conversations with a model. References that they already have are ignored."""
     from itertools import chain, islice
@@ -47,7 +53,7 @@ def predict(
     conversations = files.read_paths(paths, source_format)
     # A mistyped path is reported before the model takes its seconds to load.
     first = list(islice(conversations, 1))
-    tracker = load_tracker(model, encoder=encoder, precision=precision)
+    tracker = load_tracker(model, encoder=encoder, precision=precision, person_nouns=person_nouns)
     predicted = tracker.predict(chain(first, conversations))
     shown = tqdm(predicted, "Predicting", unit=" conversations", leave=False, disable=None)
     files.write_out(shown, out, target_format)

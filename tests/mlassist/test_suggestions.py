@@ -36,6 +36,12 @@ def saved_version(study, content):
     return version
 
 
+def test_starter_suggests_the_nouns_that_the_guidelines_ask_for(cast):
+    chat = cast.chat(ANNOTATED.replace(turns=(Turn("omar", "The landlord rang"),)))
+    _, [predicted] = predicting.predict(cast.study, [chat.document])
+    assert [reference.entity for reference in predicted.turns[0].references] == ["landlord"]
+
+
 def test_a_new_chat_gets_starters_suggestions(cast, django_capture_on_commit_callbacks):
     with django_capture_on_commit_callbacks(execute=True):
         chat = cast.chat()

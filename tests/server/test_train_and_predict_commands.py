@@ -41,6 +41,13 @@ def test_predict_annotates_raw_chat_with_starter_by_default(tmp_path):
     assert [[r["entity"] for r in turn["references"]] for turn in turns] == [["maria"], ["maria"]]
 
 
+def test_predict_can_add_person_nouns(tmp_path):
+    chat = tmp_path / "chat.csv"
+    chat.write_text("conversation,speaker,text\n1,Ana,The teacher rang\n")
+    result = enref("predict", chat, "--person-nouns", "--out", "-", "--to", "jsonl")
+    assert [r["entity"] for r in json.loads(result.stdout)["turns"][0]["references"]] == ["teacher"]
+
+
 def test_an_unknown_model_is_named_and_nothing_is_written(corpus, tmp_path):
     result = enref("predict", corpus, "--model", "stater", "--out", tmp_path / "out.jsonl")
     assert result.exit_code == 1

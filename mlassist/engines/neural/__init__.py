@@ -41,12 +41,16 @@ def train(
 
 
 def load(
-    model: SavedModel, encoder: str | None, precision: Precision | None = None
+    model: SavedModel,
+    encoder: str | None,
+    precision: Precision | None = None,
+    *,
+    person_nouns: bool = False,
 ) -> NeuralTracker:
     network, tuning = from_saved(model, encoder)
     device = torch.device("cpu") if precision == "int8" else best_device()
     lower_precision(network.to(device).encoder.model, precision or fastest_precision(device))
-    return NeuralTracker(network, tuning)
+    return NeuralTracker(network, tuning, person_nouns=person_nouns)
 
 
 def _starting_point(

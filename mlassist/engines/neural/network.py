@@ -116,9 +116,12 @@ class Network(nn.Module):
     def device(self) -> torch.device:
         return self.participant.device
 
+    def name_leaning(self) -> Leaning:
+        return partial(leaning, self.name_prior.cpu().numpy())
+
     def vocabulary(self, other_leaning: Leaning | None = None) -> Vocabulary:
-        own = partial(leaning, self.name_prior.cpu().numpy())
-        return Vocabulary(self.encoder.tokenizer, other_leaning or own, self.encoder.positions)
+        chosen = other_leaning or self.name_leaning()
+        return Vocabulary(self.encoder.tokenizer, chosen, self.encoder.positions)
 
     def add_types(self, types: Sequence[str]) -> None:
         """Make room for entity types that the network has not met, and keep what it knows."""

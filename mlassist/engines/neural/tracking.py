@@ -12,6 +12,7 @@ from mlassist.engines.neural.loss import references_in
 from mlassist.engines.neural.memory import Memory
 from mlassist.engines.neural.network import Network
 from mlassist.engines.neural.packing import Packed
+from mlassist.engines.neural.person_nouns import with_noun_genders, with_person_nouns
 from mlassist.engines.neural.reading import Passage
 from mlassist.engines.neural.spans import Found, propose, second_look
 
@@ -22,9 +23,12 @@ Batch = list[tuple[Memory, list[Passage]]]
 
 
 class NeuralTracker:
-    def __init__(self, network: Network, tuning: Tuning) -> None:
+    def __init__(self, network: Network, tuning: Tuning, *, person_nouns: bool = False) -> None:
         self.network, self.tuning = network.eval(), tuning
-        self.vocabulary = network.vocabulary()
+        self._adds_nouns = person_nouns
+        self.vocabulary = network.vocabulary(
+            with_noun_genders(network.name_leaning()) if person_nouns else None
+        )
 
     def start(self, participants: Iterable[Participant] = ()) -> "Dialogue":
         """Follow a conversation as it happens. A speaker not named here joins on speaking."""
@@ -99,7 +103,9 @@ class NeuralTracker:
         return self._resolved(memories, words, self._spans(memories, packed, words))
 
     def _spans(self, memories: list[Memory], packed: Packed, words: torch.Tensor) -> list[Found]:
-        return second_look(*propose(self.network, memories, packed, words), self.tuning.second_look)
+        proposed = propose(self.network, memories, packed, words)
+        spans = second_look(*proposed, self.tuning.second_look)
+        return with_person_nouns(spans, packed) if self._adds_nouns else spans
 
     def _resolved(
         self, memories: list[Memory], words: torch.Tensor, spans: list[Found]

@@ -46,6 +46,32 @@ def test_the_weights_fit_the_package():
     assert (STARTER_FOLDER / WEIGHTS).stat().st_size <= 25_000_000
 
 
+@pytest.fixture(scope="module")
+def in_a_study():
+    return load_tracker(precision="float32", person_nouns=True)
+
+
+@pytest.mark.parametrize(
+    ("first", "noun", "pronoun", "letter"),
+    [
+        ("Mum rang twice", "Mum", "She", "f"),
+        ("Gran left the stove on", "Gran", "She", "f"),
+        ("I saw my old uncle today", "uncle", "He", "m"),
+        ("Have you told Mrs. Novak?", "Novak", "She", "f"),
+    ],
+)
+def test_a_person_noun_is_marked_and_takes_the_next_pronoun(
+    in_a_study, first, noun, pronoun, letter
+):
+    *_, named, referred = marked(in_a_study, chat(first, f"{pronoun} is fine"))
+    assert (named, referred) == ((noun, noun.lower(), letter), (pronoun, noun.lower(), letter))
+
+
+def test_a_noun_for_nobody_in_particular_is_not_added(starter, in_a_study):
+    conversation = chat("I am a teacher, and a mother", "Get her a nurse", "Tell her, bro")
+    assert marked(in_a_study, conversation) == marked(starter, conversation)
+
+
 def test_it_tracks_people_places_and_groups(starter):
     assert marked(
         starter, chat("Did Mom and Dad like Lisbon?", "They did. I want to see Lisbon")

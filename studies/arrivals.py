@@ -61,7 +61,10 @@ def read_arrival(entry: EntrySettings, query: Mapping[str, Any], site_url: str) 
         raise EnrefError(f"This study takes only links that Prolific has signed. {_AGAIN}")
     participant, submission, platform_study = values
     if not participant or not all(_ID.fullmatch(value) for value in values if value):
-        raise EnrefError(f"This link does not hold a participant ID that can be read. {_AGAIN}")
+        raise EnrefError(
+            "This link does not hold a participant ID that can be read: up to 100 characters, "
+            f"from letters, digits and “_.@-”. {_AGAIN}"
+        )
     name = f"worker-{secrets.token_hex(16)}"
     return Arrival(participant, submission, platform_study, bool(token), name)
 

@@ -143,11 +143,21 @@ def _load_table(model: type[models.Model], table: Table, entry: IO[bytes]) -> No
     columns = ", ".join(quote(str(field.column)) for field in fields)
     places = ", ".join(["%s"] * len(fields))
     sql = f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({places})"
-    lines = iter(lambda: entry.readline(MAX_RECORD_BYTES), b"")
+    lines = iter(lambda: _next_row(entry), b"")
     with connection.cursor() as cursor:
         while batch := [msgspec.json.decode(line) for line in islice(lines, BATCH_ROWS)]:
             rows = [[_stored(*cell) for cell in zip(fields, row, strict=True)] for row in batch]
             cursor.executemany(sql, rows)
+
+
+def _next_row(entry: IO[bytes]) -> bytearray:
+    """In pieces, since `readline` would hold an oversized row twice before it could be refused."""
+    row = bytearray()
+    while not row.endswith(b"\n") and (piece := entry.readline(2**20)):
+        row += piece
+        if len(row) > MAX_RECORD_BYTES:
+            raise ValueError(f"a row can be {MAX_RECORD_BYTES >> 20} MiB")
+    return row
 
 
 def _stored(field: "models.Field[Any, Any]", value: Any) -> Any:

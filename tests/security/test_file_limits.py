@@ -3,12 +3,14 @@
 import json
 import resource
 import zipfile
+from pathlib import Path
 
 import pytest
 
 from tests.support.commands import embedded_in, run_enref
 
 MEMORY_BYTES, CPU_SECONDS = 500 * 2**20, 60
+BACKUP = Path(__file__).parents[1] / "fixtures/0.1/backup.zip"
 CSV_HEADER = "conversation,speaker,text\n"
 REFERENCE = {"start": 0, "end": 1, "entity": "e"}
 
@@ -67,10 +69,13 @@ def test_a_file_past_a_limit_is_refused(name, tmp_path):
     assert not (tmp_path / "out.jsonl").exists()
 
 
-def test_a_backup_whose_manifest_unpacks_past_the_limit_is_refused(tmp_path):
+@pytest.mark.parametrize("swollen", ["manifest.json", "tables/annotation.revision.jsonl"])
+def test_a_backup_whose_manifest_or_row_unpacks_past_the_limit_is_refused(swollen, tmp_path):
     with (
+        zipfile.ZipFile(BACKUP) as sound,
         zipfile.ZipFile(tmp_path / "backup.zip", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as z,
-        z.open("manifest.json", "w") as manifest,
     ):
-        manifest.writelines([b" " * 2**20] * 600)
+        for name in sound.namelist():
+            with z.open(name, "w") as entry:
+                entry.writelines([b" " * 2**20] * 600 if name == swollen else [sound.read(name)])
     assert "256 MiB" in refusal(tmp_path, "restore", "backup.zip")

@@ -16,14 +16,16 @@ from websockets.sync.client import connect
 from benchmarks.harness.chat_study import session_key
 from benchmarks.harness.pages import signed_in
 from benchmarks.harness.server import running_server
+from collector.models import Room
 from mlassist.models import CurrentModel
 from mlassist.services.choosing import use_model
-from studies.models import Pulse, Role
+from studies.models import EntrySettings, Pulse, Role
 from studies.services import pulses
 from studies.services.api_tokens import issue_token
 from studies.services.members import invite
 from tests.security.furnishing import furnish
 from tests.support.cast import Cast
+from tests.support.crowd import prolific_link, set_entry
 from tests.support.live import PATIENCE_SECONDS, eventually, server_environment
 
 #: What the server may use for all of these together, beyond its start. It is killed past either.
@@ -173,6 +175,7 @@ def test_input_past_each_limit_is_refused_within_a_cap_on_memory_and_time(transa
     ids = furnish(cast)
     use_model(cast.study, CurrentModel.BuiltIn.SIEVE)  # Loading torch would not fit the cap.
     cast.study.jobs.update(state="cancelled")
+    set_entry(cast.study, platform=EntrySettings.Platform.PROLIFIC)
     people = {role: signed_in(session_key(getattr(cast, role).user)) for role in Role}
     people["script"] = {"Authorization": f"Bearer {issue_token(cast.researcher.user, 'limits')}"}
     people["stranger"] = stranger = signed_in("")
@@ -224,11 +227,19 @@ def test_input_past_each_limit_is_refused_within_a_cap_on_memory_and_time(transa
         sent = (http.post(room, json=say, headers=people["worker"]).status_code for say in says)
         assert next(number for number, status in enumerate(sent) if status == 400) >= 20
 
+        Room.objects.update(last_number=500)
+        one_more = {"type": "say", "key": "last", "text": "one more"}
+        assert "500 messages" in http.post(room, json=one_more, headers=people["worker"]).text
+
         guess = {"username": "nobody", "password": "wrong"}
         tries = [
             http.post("/sign-in/", data=guess, headers=stranger).status_code for _ in range(11)
         ]
         assert (tries[8], tries[10]) == (200, 429)
-        assert [http.get("/enter/unknown/").status_code for _ in range(121)][-2:] == [404, 429]
+
+        long_id = prolific_link(cast.study, "p" * 101)
+        entries = [http.get(long_id) for _ in range(121)]
+        assert "100 characters" in entries[0].text
+        assert [entry.status_code for entry in entries[-2:]] == [400, 429]
 
         assert "Traceback" not in web.log + worker.log

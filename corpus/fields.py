@@ -28,7 +28,7 @@ class ConversationField(_Field):
     def to_python(self, value: Any) -> Any:
         return _decode(value) if isinstance(value, str) else value
 
-    def get_prep_value(self, value: Conversation | None) -> str | None:
+    def get_prep_value(self, value: object) -> str | None:
         return None if value is None else msgspec.json.encode(value).decode()
 
     def value_to_string(self, obj: models.Model) -> str:

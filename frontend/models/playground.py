@@ -47,7 +47,7 @@ def trial(request: HttpRequest, member: Member, job_id: int) -> HttpResponse:
     if job and job.is_active:
         return HttpResponse(status=204)
     context: dict[str, Any] = {"job": job}
-    if job and job.state == Job.State.DONE:
+    if job and job.state == Job.State.DONE and job.result:
         context["steps"] = list(_steps(msgspec.convert(job.result["conversation"], Conversation)))
     return render(request, "models/trial.html", context)
 

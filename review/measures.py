@@ -24,7 +24,11 @@ class Measure(NamedTuple):
 
 
 GOLD = Measure(
-    "gold", "Gold score", "Exact F1 against the known answer.", Work.ANNOTATION, "gold task"
+    "gold",
+    "Gold score",
+    "How much of their annotation matches the known answer, in per cent (exact F1).",
+    Work.ANNOTATION,
+    "gold task",
 )
 LEFT_STANDING = Measure(
     "left_standing",
@@ -37,7 +41,7 @@ LEFT_STANDING = Measure(
 AGREEMENT = Measure(
     "agreement",
     "Agreement",
-    "Exact F1 against other annotators of the same chat.",
+    "How much of their annotation matches others' of the same chat, in per cent (exact F1).",
     Work.ANNOTATION,
     "shared chat",
 )

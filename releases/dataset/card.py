@@ -27,6 +27,7 @@ from releases.dataset.shares import missed_shares
 FILE_NAME = "README.md"
 
 _MOST_TOPICS = 20
+_FEW_CONVERSATIONS = 30
 _MODES = {
     "paired": "Paired: written live from a scenario, with a different writer in each role",
     "solo": "Solo: one worker wrote every role from a scenario",
@@ -89,7 +90,10 @@ def _introduction(manifest: Manifest, facts: StudyFacts, statistics: Statistics)
         f"{counted(statistics.references, 'marked reference')}. A reference has an entity, a type, "
         "a gender and a number, and a reference to a group lists its members."
     )
-    yield f"The study's language is `{facts.language}`."
+    yield (
+        "It was released with Enref, a tool for collecting and annotating dialogue. The study's "
+        f"language is `{facts.language}`."
+    )
     if facts.is_demo:
         yield (
             "**This is Enref's demo study.** Any sample chats in it are model-written and "
@@ -185,7 +189,8 @@ def _method(manifest: Manifest, facts: StudyFacts) -> Iterator[str]:
     if facts.topics:
         topics = [f"{text(topic)} ({size:,})" for topic, size in facts.topics.items()]
         more = f", and {len(topics) - _MOST_TOPICS:,} more" if len(topics) > _MOST_TOPICS else ""
-        yield f"The scenarios' topics are: {', '.join(topics[:_MOST_TOPICS])}{more}."
+        listed = f"{', '.join(topics[:_MOST_TOPICS])}{more}"
+        yield f"The scenarios' topics are: {listed}. A scenario can have several."
     rows = ((how, n, f"{n / total:.0%}") for m, how in _MODES.items() if (n := facts.modes.get(m)))
     yield table(("Origin", "Conversations", "Share"), rows)
     unannotated = total - facts.annotated - steps.annotated_in_a_file
@@ -396,6 +401,11 @@ def _agreement(card: Card) -> Iterator[str]:
     is_scarce = any(f.measure in AGREEMENT_MEASURES and not f.interval for f in figures)
     if is_scarce or any(figure.conversations < MIN_CHATS_FOR_INTERVAL for figure in figures):
         yield f"A figure from fewer than {MIN_CHATS_FOR_INTERVAL} conversations has no interval."
+    if any(f.interval and f.conversations < _FEW_CONVERSATIONS for f in figures):
+        yield (
+            f"An interval from fewer than {_FEW_CONVERSATIONS} conversations tends to be too "
+            "narrow."
+        )
     if figures and card.manifest.options.records:
         yield "`enref agreement path/to/folder` computes these figures again from `records/`."
     elif figures:

@@ -102,8 +102,8 @@ def _demographics(people: People) -> Iterator[str]:
         yield "No demographics are reported." if people.count else ""
         return
     yield (
-        "These are self-reported, and each table counts only those who answered. Groups of "
-        f"fewer than {MIN_GROUP} are merged with others."
+        f"These are self-reported. Each table counts those of the {_people(people.count)} who "
+        f"answered, whatever their role. Groups of fewer than {MIN_GROUP} are merged with others."
     )
     for groups in people.demographics:
         answered = sum(size for _, size in groups.sizes)

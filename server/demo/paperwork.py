@@ -1,4 +1,4 @@
-"""The demo's consent, questions and data statement, so that its card has every section."""
+"""The demo's consent, questions and data statement, so that its card is like a real one."""
 
 from collections.abc import Sequence
 from itertools import cycle
@@ -15,7 +15,7 @@ from studies.crowd.onboarding import finish_instructions, give_consent, publish_
 from studies.models import Member, Study
 
 _CONSENT = (
-    "This is a demonstration. You write or judge short made-up chats, which may be published with "
+    "This is a demonstration. You write or mark short made-up chats, which may be published with "
     "their marks and with counts of your answers. You may stop at any time."
 )
 _INSTRUCTIONS = (
@@ -49,10 +49,10 @@ _STATEMENT = {
 }
 
 
-def do_paperwork(study: Study, workers: Sequence[Member], reviewers: Sequence[Member]) -> None:
+def do_paperwork(study: Study, workers: Sequence[Member]) -> None:
     """The sample people go through the steps, which are then lifted for the demo's visitors."""
     publish_texts(study, consent=_CONSENT, instructions=_INSTRUCTIONS)
-    for member in (*workers, *reviewers):
+    for member in workers:
         give_consent(member, 1)
         finish_instructions(member)
     questionnaire = save_questionnaire(study, _ABOUT_YOU)

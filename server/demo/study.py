@@ -83,7 +83,7 @@ class Players:
         self.visitors = {key: self._person(*account) for key, account in ACCOUNTS.items()}
         workers = [self._person(f"Sample worker {n}", Role.WORKER) for n in range(1, 15)]
         reviewers = [self._person(f"Sample reviewer {n}", Role.REVIEWER) for n in (1, 2, 3)]
-        do_paperwork(study, workers, reviewers)
+        do_paperwork(study, workers)
         self.workers, self.reviewers = cycle(workers), cycle(reviewers)
         self.scores = cycle([(5, 5), (4, 4), (4, 5), (4, 4), (5, 5), (5, 4), (4, 4)])
         #: The slip that each accepted chat's second annotator makes, if it has one.
@@ -170,7 +170,8 @@ def _sample_chats() -> list[SampleChat]:
 
 
 def _plain(sample: SampleChat) -> Conversation:
-    return msgspec.convert(sample, Conversation, from_attributes=True)
+    plain = msgspec.convert(sample, Conversation, from_attributes=True)
+    return plain.replace(turns=tuple(turn.replace(origin="model") for turn in plain.turns))
 
 
 def _seat(chat: Chat, version: ScenarioVersion, writers: list[Member]) -> None:

@@ -10,6 +10,7 @@ from server.demo.wizard_study import ensure_wizard_demo
 from studies.membership.invitations import accept_invitation, invite
 from studies.membership.studies import create_study
 from studies.models import Role, Study, User
+from tests.support.releases import card_of, export
 from tests.support.roles import start
 
 
@@ -32,6 +33,17 @@ def test_demo_has_chats_at_every_stage_and_is_made_once(demo):
 
     assert all(count_by_status(demo).values()), count_by_status(demo)
     assert Chat.objects.count() == chats
+
+
+def test_demos_card_says_who_wrote_who_consented_and_how_far_to_trust_it(demo):
+    card = card_of(export(demo))
+    for expected in (
+        "| Written by a language model | model | 72 | 100% |",
+        "14 of the 18 people agreed to a consent form",
+        "those of the 18 people who answered",
+        "An interval from fewer than 30 conversations tends to be too narrow",
+    ):
+        assert expected in card
 
 
 def test_one_click_gives_each_role_something_to_do(demo):

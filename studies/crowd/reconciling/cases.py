@@ -25,7 +25,7 @@ class Finding(models.TextChoices):
 
     PAID_TWICE = "paid_twice", "Paid twice"
     RECORDED_OTHERWISE = "recorded_otherwise", "Recorded by hand as paid"
-    APPROVED_UNEXPECTEDLY = "approved_unexpectedly", "Approved, though a return was expected"
+    APPROVED_UNEXPECTEDLY = "approved_unexpectedly", "Approved, though the work was not done"
     UNPAID_THOUGH_DONE = "unpaid_though_done", "Not paid by Prolific, though the work was done"
     SCREENED_OUT = "screened_out", "Screened out"
     PARTIALLY_APPROVED = "partially_approved", "Partially approved"

@@ -6,13 +6,13 @@ from typing import cast
 
 import msgspec
 
-from collector.hot_queries import save_fields
 from collector.models import Message, Seat
 from collector.phrases import Suspected
 from corpus.models import Chat
 from enref.authorship import MAX_KEYS_PER_SECOND, Tally, Writing
 from enref.checks import Finding
 from enref.conversation import Conversation, Origin, Turn
+from studies.rows import save_fields
 
 MOSTLY_PASTED, TOO_FAST = CHECKS = ("mostly-pasted", "too-fast")
 

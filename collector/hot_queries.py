@@ -4,8 +4,6 @@ One thread serves every socket, and through the ORM it cannot keep up with 1,000
 a message costs 2.5 times as much CPU time.
 """
 
-from collections.abc import Sequence
-
 from django.db import connection, models
 
 from collector.models import Message, Room, Seat
@@ -34,14 +32,3 @@ def insert(row: models.Model) -> None:
     columns, places = ", ".join(f'"{f.column}"' for f in fields), ", ".join(["%s"] * len(fields))
     with connection.cursor() as cursor:
         cursor.execute(f"INSERT INTO {row._meta.db_table} ({columns}) VALUES ({places})", values)
-
-
-def save_fields(row: models.Model, names: Sequence[str]) -> None:
-    """As `row.save(update_fields=names)`, for fields whose columns have their names."""
-    fields = [field for field in row._meta.fields if field.name in names]
-    values = [field.get_db_prep_save(getattr(row, field.name), connection) for field in fields]
-    columns = ", ".join(f'"{field.name}" = %s' for field in fields)
-    with connection.cursor() as cursor:
-        cursor.execute(
-            f"UPDATE {row._meta.db_table} SET {columns} WHERE id = %s", [*values, row.pk]
-        )

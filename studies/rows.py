@@ -1,6 +1,6 @@
-"""Reads for a worker's path, where the ORM takes longer to build a query than it takes to run."""
+"""Statements for a worker's path, which the ORM takes longer to build than they take to run."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, lru_cache, partial, wraps
 from typing import Any, TypeVar
 
@@ -21,14 +21,33 @@ def rows_with(
     values = [value for value in columns.values() if value is not None] + list(params)
     if any(isinstance(value, int) and value >= 2**63 for value in values):
         return []  # An address can hold such an ID. No row has it, and SQLite refuses it.
-    tests = (f'"{name}" IS NULL' if v is None else f'"{name}" = %s' for name, v in columns.items())
     select, build = _reader(model)
-    return build(fetch(f"{select} WHERE {' AND '.join(tests)} {clause}", values))
+    return build(fetch(f"{select} WHERE {_tests(columns)} {clause}", values))
 
 
 def row_with(model: type[_Row], **columns: Any) -> _Row | None:
     """Any one of them."""
     return next(iter(rows_with(model, clause="LIMIT 1", **columns)), None)
+
+
+def update_rows(model: type[Model], changes: Mapping[str, object], **columns: object) -> int:
+    """As `filter(**columns).update(**changes)`, with IDs in place of rows."""
+    connection = connections[DEFAULT_DB_ALIAS]
+    tested = ((name, value) for name, value in columns.items() if value is not None)
+    fields = _fields(model)
+    values = [fields[n].get_db_prep_save(v, connection) for n, v in (*changes.items(), *tested)]
+    setting = ", ".join(f'"{name}" = %s' for name in changes)
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"UPDATE {model._meta.db_table} SET {setting} WHERE {_tests(columns)}", values
+        )
+        return int(cursor.rowcount)
+
+
+def save_fields(row: Model, names: Sequence[str]) -> None:
+    """As `row.save(update_fields=names)`, for fields whose columns have their names."""
+    changes = {name: getattr(row, name) for name in names}
+    update_rows(type(row), changes, **{row._meta.pk.attname: row.pk})
 
 
 def same_query(build: Callable[..., QuerySet[Any, Any]]) -> Callable[..., list[tuple[Any, ...]]]:
@@ -54,6 +73,17 @@ def fetch(sql: str, values: Sequence[Any]) -> list[tuple[Any, ...]]:
     with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
         cursor.execute(sql, values)
         return list(cursor.fetchall())
+
+
+def _tests(columns: Mapping[str, object]) -> str:
+    return " AND ".join(
+        f'"{n}" IS NULL' if v is None else f'"{n}" = %s' for n, v in columns.items()
+    )
+
+
+@cache
+def _fields(model: type[Model]) -> dict[str, Any]:
+    return {field.attname: field for field in model._meta.concrete_fields}
 
 
 @cache

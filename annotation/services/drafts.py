@@ -9,7 +9,7 @@ from django.utils import timezone
 from annotation.chance import is_drawn
 from annotation.documents import DraftDocument, Save
 from annotation.models import AnnotationSettings, Draft
-from annotation.notes import Note, check_notes
+from annotation.notes import Note, check_notes, require_ready
 from annotation.relabelling import up_to_date
 from annotation.selectors import current_revision, newest_suggestion
 from corpus.models import Chat, Task, TaskKind
@@ -20,7 +20,7 @@ from enref.scheme import Scheme
 from studies.clock import seconds_between
 from studies.locking import for_update
 from studies.models import Member
-from studies.rows import rows_with
+from studies.rows import row_with, rows_with
 from studies.wording import gettext
 
 #: A longer gap between two saves is a pause, and counts as this much work.
@@ -75,8 +75,7 @@ def open_draft(task: Task, member: Member) -> Saved:
 
 def save_draft(task: Task, member: Member, save: Save) -> Saved:
     """Store the edits, unless later ones from the same page are stored already."""
-    chat, scheme = task.chat, member.study.scheme
-    document = up_to_date(save.draft, chat.document, scheme, partial(_current_document, chat))
+    document = _document_of(save, task, member)
     notes, content = _notes(document, task, member), document.as_json()
     with transaction.atomic():
         is_held = _renew(task, member, NotStored)
@@ -91,6 +90,24 @@ def save_draft(task: Task, member: Member, save: Save) -> Saved:
         draft.other_content, draft.other_writer = content, save.writer
         draft.save()
     raise Conflict(draft)
+
+
+def ready_draft(task: Task, member: Member, save: Save) -> Draft:
+    """Their draft with these edits, which are stored even if it then raises as not ready."""
+    document = _document_of(save, task, member)
+    draft = row_with(Draft, task_id=task.pk, author_id=member.pk)
+    if draft and draft.content == document.as_json():  # As a rule, autosave has been here.
+        notes = _notes(document, task, member)
+        _count_time(draft)
+    else:
+        draft, notes, _ = save_draft(task, member, save)
+    require_ready(notes, draft.document.dismissed, save.despite_warnings)
+    return draft
+
+
+def _document_of(save: Save, task: Task, member: Member) -> DraftDocument:
+    chat, scheme = task.chat, member.study.scheme
+    return up_to_date(save.draft, chat.document, scheme, partial(_current_document, chat))
 
 
 def _current_document(chat: Chat) -> Conversation | None:
@@ -141,8 +158,13 @@ def _store(draft: Draft, save: Save, content: str) -> None:
         draft.other_writer = ""
         if content != draft.content:
             draft.other_content = draft.content
-    now = timezone.now()
-    draft.seconds += min(seconds_between(draft.saved_at, now), MAX_PAUSE_SECONDS)
-    draft.content, draft.version, draft.saved_at = content, draft.version + 1, now
+    _count_time(draft)
+    draft.content, draft.version = content, draft.version + 1
     draft.writer, draft.sequence = save.writer, save.sequence
     draft.save()
+
+
+def _count_time(draft: Draft) -> None:
+    now = timezone.now()
+    draft.seconds += min(seconds_between(draft.saved_at, now), MAX_PAUSE_SECONDS)
+    draft.saved_at = now

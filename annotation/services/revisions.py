@@ -12,7 +12,7 @@ from enref.errors import EnrefError
 from enref.scheme import Scheme
 from studies.locking import locked
 from studies.models import Member, Study
-from studies.rows import rows_with
+from studies.rows import rows_with, update_rows
 
 
 @transaction.atomic
@@ -48,7 +48,7 @@ def store_revision(
     """For a locked chat, in which the author's part is already noted."""
     document = _as_stored(chat, annotated, _scheme_of(chat))
     if current:
-        chat.revisions.filter(is_current=True).update(is_current=False)
+        update_rows(Revision, {"is_current": False}, chat_id=chat.pk, is_current=True)
     return chat.revisions.create(document=document, is_current=current, **fields)
 
 

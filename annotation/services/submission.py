@@ -12,11 +12,10 @@ from annotation.events import revision_submitted
 from annotation.gold.chats import is_gold
 from annotation.guidelines import guidelines_of
 from annotation.models import AnnotationSettings, Draft, Revision, Suggestion
-from annotation.notes import require_ready
 from annotation.outcomes import outcomes_of
 from annotation.relabelling import up_to_date
 from annotation.selectors import independent_annotations
-from annotation.services.drafts import NotStored, save_draft
+from annotation.services.drafts import NotStored, ready_draft
 from annotation.services.revisions import store_revision
 from corpus.models import Chat, Status, Task, TaskKind
 from corpus.phrases import Event
@@ -38,8 +37,7 @@ def submit(task: Task, member: Member, save: Save) -> Revision:
     Sent twice, it stores it once. Sent again with other marks, it raises NotStored.
     """
     with suppress(NotStored):
-        draft, notes, _ = save_draft(task, member, save)
-        require_ready(notes, draft.document.dismissed, save.despite_warnings)
+        draft = ready_draft(task, member, save)
         with transaction.atomic():
             if finish(task, member):
                 return _store(task, draft, member)

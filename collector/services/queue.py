@@ -24,6 +24,7 @@ from scenarios.models import PLAIN_LINEUPS, RoleKind
 from studies.locking import locked
 from studies.models import Member, Study, Work
 from studies.pay.ledger import record_work
+from studies.rows import save_fields
 from studies.wording import said
 
 #: Longer than a minute, which is how often a browser may let a hidden tab run.
@@ -105,7 +106,7 @@ def attend(member: Member, *, ready: bool = False) -> QueueUpdate:
 
         ticket.present_until = now + PRESENCE
         ticket.is_ready = ticket.is_ready or (ready and ticket.match is not None)
-        ticket.save(update_fields=["present_until", "is_ready"])
+        save_fields(ticket, ["present_until", "is_ready"])
         if ticket.has_missed:
             return QueueUpdate("missed")
         if ticket.shift:
@@ -143,7 +144,7 @@ def step_away(member: Member) -> None:
     with tickets.queue_of(member.study) as now:
         if ticket := selectors.ticket_of(member):
             ticket.present_until = now
-            ticket.save(update_fields=["present_until"])
+            save_fields(ticket, ["present_until"])
             tickets.unmatch(ticket)
 
 

@@ -10,7 +10,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from collector.goals import owes_goals
-from collector.hot_queries import room_with_seats, save_fields
+from collector.hot_queries import room_with_seats
 from collector.models import MAX_MESSAGES, Message, ModelTurn, Room, Seat, Shift
 from collector.pay import Event, is_broken, is_hourly, own_rate, seat_key, seat_rate, work_due
 from collector.push import push, room_group
@@ -22,6 +22,7 @@ from scenarios.models import RoleKind
 from studies.models import Work
 from studies.pay.ledger import record_work
 from studies.pay.models import Rates
+from studies.rows import save_fields
 from studies.wording import gettext
 
 #: A time-out always comes this long after its warning, even if the server was down meanwhile.

@@ -15,6 +15,7 @@ from corpus.workflow import AWAITED_TASK, MOVES, OVERRULE_TARGETS
 from enref.errors import EnrefError
 from enref.facts import Fact, Wording
 from studies.models import Member, Study
+from studies.rows import save_fields, update_rows
 
 
 @transaction.atomic
@@ -43,10 +44,9 @@ def move(
     if overrule and to == Status.ANNOTATING:
         chat.restarted_at = chat.status_since
         changed.append("restarted_at")
-    chat.save(update_fields=changed)
-    chat.tasks.filter(state=Task.State.OPEN).update(
-        state=Task.State.CANCELLED, finished_at=chat.status_since
-    )
+    save_fields(chat, changed)
+    cancelled = {"state": Task.State.CANCELLED, "finished_at": chat.status_since}
+    update_rows(Task, cancelled, chat_id=chat.pk, state=Task.State.OPEN)
     # A chat is sent back only once it is kept, so its fix needs no new rating.
     is_fixed = (source, to) == (Status.RETURNED, Status.REVIEWING) and not overrule
     return arrive(chat, action, by=by, task=TaskKind.VERIFY if is_fixed else None)

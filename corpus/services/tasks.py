@@ -5,7 +5,6 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from django.db import IntegrityError, transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from corpus.hot_queries import next_task
@@ -16,10 +15,12 @@ from enref.errors import EnrefError
 from studies.crowd.admission import Applicant, admit
 from studies.models import Member
 from studies.pay.ledger import record_work
+from studies.rows import update_rows
 from studies.wording import gettext
 
-_UNHELD = {"assignee": None, "claimed_at": None, "lease_until": None}
-_UNRESERVED = {"reserved_for": None, "reserved_until": None}
+_OPEN = Task.State.OPEN
+_UNHELD = {"assignee_id": None, "claimed_at": None, "lease_until": None}
+_UNRESERVED = {"reserved_for_id": None, "reserved_until": None}
 
 
 class TaskLost(EnrefError):
@@ -89,7 +90,7 @@ def hold(task: Task, member: Member) -> None:
 @transaction.atomic
 def give_up(task: Task, member: Member, *, for_good: bool = False) -> None:
     """Return the task to the queue. With `for_good` they are never offered this chat again."""
-    if not _in_hand(task, member).update(**_UNHELD, **_UNRESERVED):
+    if not _change_in_hand(task, member, **_UNHELD, **_UNRESERVED):
         raise loss_of(task, member)
     if for_good:
         involve(task.chat, member, Part.SKIPPED)
@@ -111,7 +112,7 @@ def finish(task: Task, member: Member, *, paid: bool = True) -> bool:
     """
     locked_status(task.chat_id)
     now = timezone.now()
-    if not _in_hand(task, member).update(state=Task.State.DONE, finished_at=now):
+    if not _change_in_hand(task, member, state=Task.State.DONE, finished_at=now):
         if Task.objects.filter(pk=task.pk, assignee=member, state=Task.State.DONE).exists():
             return False
         raise loss_of(task, member)
@@ -134,25 +135,22 @@ def _claim_oldest(applicant: Applicant, kind: TaskKind) -> Task | None:
     member, work = applicant.member, TASK_RULES[kind].work
     while task := next_task(member, kind):
         now, rate = timezone.now(), applicant.rate_for(work)
-        lease = {"assignee": member, "claimed_at": now, "lease_until": _lease_end(member, now)}
-        lease["promised"] = rate
-        # Succeeds only if the task is as it was read, so two people never win one task.
-        unchanged = Task.objects.filter(
-            pk=task.pk, state=Task.State.OPEN, lease_until=task.lease_until
-        )
+        lease = {"assignee_id": member.pk, "claimed_at": now, "promised": rate}
+        lease["lease_until"] = _lease_end(member, now)
         with applicant.promising(work, rate):
-            if unchanged.update(**lease):
+            # Succeeds only if the task is as it was read, so two people never win one task.
+            if update_rows(Task, lease, id=task.pk, state=_OPEN, lease_until=task.lease_until):
                 return _with(task, lease)
     return None
 
 
 def _renew(task: Task, member: Member) -> bool:
     task.lease_until = _lease_end(member, timezone.now())
-    return bool(_in_hand(task, member).update(lease_until=task.lease_until))
+    return _change_in_hand(task, member, lease_until=task.lease_until)
 
 
-def _in_hand(task: Task, member: Member) -> QuerySet[Task]:
-    return Task.objects.filter(pk=task.pk, assignee=member, state=Task.State.OPEN)
+def _change_in_hand(task: Task, member: Member, **changes: object) -> bool:
+    return bool(update_rows(Task, changes, id=task.pk, assignee_id=member.pk, state=_OPEN))
 
 
 def _lease_end(member: Member, now: datetime) -> datetime:

@@ -24,7 +24,7 @@ from review.models import Comparison, Evidence, Review, ReviewSettings
 from review.services.standing import apply_rules
 from studies.locking import locked
 from studies.models import Study
-from studies.rows import rows_with
+from studies.rows import row_with, rows_with
 
 _BY_WORKERS = (Revision.Source.ANNOTATION, Revision.Source.FIX, Revision.Source.TEST)
 
@@ -77,7 +77,8 @@ def weigh(chat: Chat, *, only: Revision | None = None) -> None:
     with transaction.atomic():
         chat = locked(chat)
         if only:
-            replaced, _ = chat.evidence.filter(revision=only).delete()
+            is_weighed = row_with(Evidence, chat_id=chat.pk, revision_id=only.pk)
+            replaced = chat.evidence.filter(revision=only).delete()[0] if is_weighed else 0
             rows = list(_of_annotating(chat, [only]))
         else:
             replaced, _ = chat.evidence.all().delete()

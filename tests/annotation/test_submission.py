@@ -1,6 +1,8 @@
 from contextlib import suppress
+from datetime import timedelta
 
 import pytest
+from django.utils import timezone
 from msgspec.structs import replace
 
 from annotation.documents import DraftDocument, Save
@@ -70,6 +72,15 @@ def test_of_two_tabs_that_submit_other_marks_at_once_one_is_refused(transactiona
     [acknowledged] = filter(None, at_once(send, [ANNOTATED, DIFFERENT]))
 
     assert Revision.objects.get().document.turns == acknowledged.turns
+
+
+def test_a_submit_of_the_saved_marks_counts_the_time_since_that_save(cast):
+    cast.chat()
+    task = claim_task(cast.worker)
+    save_draft(task, cast.worker, save_of())
+    task.drafts.update(seconds=10, saved_at=timezone.now() - timedelta(seconds=50))
+
+    assert 60 <= submit(task, cast.worker, save_of()).seconds < 90
 
 
 def test_other_marks_after_a_submit_are_refused(cast):

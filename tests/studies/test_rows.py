@@ -1,12 +1,15 @@
 """The quick reads give what the ORM gives."""
 
+from decimal import Decimal
+
 import pytest
 from django.apps import apps
 from django.conf import settings
+from django.utils import timezone
 
 from collector.models import Seat
 from studies.models import Member, Role, Study
-from studies.rows import row_with, rows_with, same_query
+from studies.rows import row_with, rows_with, same_query, update_rows
 from tests.support.chatting import pair
 
 
@@ -26,6 +29,20 @@ def test_every_table_gives_the_rows_and_values_of_the_orm(cast):
         assert values(rows_with(type(row), **{row._meta.pk.column: row.pk})) == values([row])
     assert rows_with(Seat, role=1, kind_id=None) == list(Seat.objects.filter(role=1))
     assert rows_with(Seat, role=0, rate=None) == []
+
+
+def test_an_update_changes_only_the_rows_that_match(cast):
+    cast.scenario()
+    pair(cast.worker, cast.person(Role.WORKER))
+    moment = timezone.now()
+
+    assert (
+        update_rows(Seat, {"deadline": moment, "rate": Decimal("1.50")}, role=0, kind_id=None) == 1
+    )
+    assert update_rows(Seat, {"rate": 0}, role=1, deadline=moment) == 0
+    assert update_rows(Seat, {"goals_done": [2]}, deadline=moment) == 1
+    changed = Seat.objects.get(deadline=moment)
+    assert (changed.role, changed.rate, changed.goals_done) == (0, Decimal("1.50"), [2])
 
 
 @pytest.mark.parametrize("pk", [0, -1, 2**31, 2**63, 10**30])

@@ -23,12 +23,16 @@ class Shelf(NamedTuple):
     """A spool's contents. A process that inherits the descriptor can read them at the same time."""
 
     descriptor: int
-    ends: list[int]
+    #: Where each conversation starts, and its size.
+    spans: list[tuple[int, int]]
+
+    def only(self, indices: Iterable[int]) -> "Shelf":
+        return Shelf(self.descriptor, [self.spans[index] for index in indices])
 
     def read(self, indices: Iterable[int]) -> Iterator[Conversation]:
         for index in indices:
-            start, end = self.ends[index], self.ends[index + 1]
-            yield _DECODER.decode(os.pread(self.descriptor, end - start, start))
+            start, size = self.spans[index]
+            yield _DECODER.decode(os.pread(self.descriptor, size, start))
 
     def in_split(self, indices: Iterable[int], split: Split) -> Iterator[Conversation]:
         return (conversation.replace(split=split) for conversation in self.read(indices))
@@ -40,7 +44,7 @@ class Shelf(NamedTuple):
 class Spool:
     def __init__(self) -> None:
         self._file = tempfile.TemporaryFile()  # noqa: SIM115
-        self._ends = [0]
+        self._spans: list[tuple[int, int]] = []
 
     def __enter__(self) -> Self:
         return self
@@ -49,12 +53,13 @@ class Spool:
         self._file.close()
 
     def __len__(self) -> int:
-        return len(self._ends) - 1
+        return len(self._spans)
 
     def add(self, conversation: Conversation) -> str:
         """Returns its `digest_of`."""
         encoded = _ENCODER.encode(conversation)
-        self._ends.append(self._ends[-1] + self._file.write(encoded))
+        start = sum(self._spans[-1]) if self._spans else 0
+        self._spans.append((start, self._file.write(encoded)))
         return hashlib.sha256(encoded).hexdigest()
 
     def read(self, indices: Iterable[int]) -> Iterator[Conversation]:
@@ -64,4 +69,4 @@ class Spool:
     @property
     def shelf(self) -> Shelf:
         self._file.flush()
-        return Shelf(self._file.fileno(), self._ends)
+        return Shelf(self._file.fileno(), self._spans)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from string import digits
 
 from enref.checks.findings import Fault, Subject, letters_and_digits, rule
 from enref.checks.phone_numbers import phone_numbers
@@ -31,7 +30,7 @@ _PROLIFIC_ID = re.compile(
 @rule("warning")
 def email_address(subject: Subject) -> Iterator[Fault]:
     """Something like an e-mail address."""
-    for index, match in _matches(subject, _EMAIL, clues=("@", "＠", "(", "[")):
+    for index, match in _matches(subject, _EMAIL, clues=r"@＠(\["):
         yield Fault(Found.EMAIL_ADDRESS(), index, match.span())
 
 
@@ -47,23 +46,24 @@ def phone_number(subject: Subject) -> Iterator[Fault]:
 @rule("warning")
 def link(subject: Subject) -> Iterator[Fault]:
     """Something like a web address."""
-    for index, match in _matches(subject, _LINK, clues=(".", "/")):
+    for index, match in _matches(subject, _LINK, clues="./"):
         yield Fault(Found.LINK(), index, match.span())
 
 
 @rule("warning")
 def prolific_id(subject: Subject) -> Iterator[Fault]:
     """Something like an ID from Prolific: 24 hexadecimal digits."""
-    for index, match in _matches(subject, _PROLIFIC_ID, clues=tuple(digits)):
+    for index, match in _matches(subject, _PROLIFIC_ID, clues="0-9"):
         yield Fault(Found.PROLIFIC_ID(), index, match.span())
 
 
 def _matches(
-    subject: Subject, pattern: re.Pattern[str], clues: tuple[str, ...]
+    subject: Subject, pattern: re.Pattern[str], clues: str
 ) -> Iterator[tuple[int, re.Match[str]]]:
     """The pattern's matches, skipping the many turns that hold none of its `clues`."""
+    has_clue = re.compile(f"[{clues}]").search
     for index, turn in enumerate(subject.conversation.turns):
-        if any(clue in turn.text for clue in clues):
+        if has_clue(turn.text):
             for match in pattern.finditer(turn.text):
                 if not is_redacted(match[0]) and not _is_from_the_desk(subject, match[0]):
                     yield index, match

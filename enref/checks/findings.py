@@ -76,7 +76,7 @@ class Fault(NamedTuple):
     span: Span | None = None
 
 
-class Marked(NamedTuple):
+class Marked(msgspec.Struct, gc=False):
     """A reference with its turn's index, its speaker and its words."""
 
     turn: int

@@ -1,75 +1,40 @@
-"""Counting a release's findings. A large one is checked by a second process, as it is written."""
+"""Counting a release's findings, in parts that two processes can share."""
 
-import subprocess
-import sys
-import time
 from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from tempfile import TemporaryFile
-from typing import NamedTuple
 
-import msgspec
-
-from enref.checks import check_corpus
+from enref.checks import check_conversation
+from enref.checks.copies import Copies
 from enref.conversation import Split
-from releases.spool import Shelf, Spool
+from releases.spool import Shelf
 
-#: Fewer conversations are checked sooner than a process starts.
-LARGE = 1000
-
-
-class Audit(NamedTuple):
-    #: By check, the most frequent first.
-    findings: dict[str, int]
-    #: Of the second process.
-    cpu_seconds: float = 0
+CONVERSATIONS_A_PART = 200
 
 
-class _Order(NamedTuple):
-    shelf: Shelf
-    places: dict[Split, list[int]]
-    language: str
+def parts_of_audit(
+    shelf: Shelf, places: Mapping[Split, Sequence[int]], language: str
+) -> Iterator[Callable[[], Counter[str]]]:
+    """Each counts by check. Together they find what `check_corpus` finds."""
+    yield partial(_count_copies, shelf, places)
+    for indices in places.values():
+        for start in range(0, len(indices), CONVERSATIONS_A_PART):
+            part = shelf.only(indices[start : start + CONVERSATIONS_A_PART])
+            yield partial(_count_faults, part, language)
 
 
-@contextmanager
-def auditing(
-    spool: Spool, places: dict[Split, list[int]], language: str
-) -> Iterator[Callable[[], Audit]]:
-    """Gives a function that waits for the result."""
-    order = _Order(spool.shelf, places, language)
-    if sum(map(len, places.values())) < LARGE:
-        yield lambda: Audit(_findings(order))
-        return
-    with TemporaryFile() as orders:
-        orders.write(msgspec.json.encode(order))
-        orders.seek(0)
-        with subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__],
-            stdin=orders,
-            stdout=subprocess.PIPE,
-            pass_fds=[order.shelf.descriptor],
-            process_group=0,  # Ctrl-C reaches its parent alone, which ends it.
-        ) as process:
-            try:
-                yield partial(_result_of, process)
-            finally:
-                process.kill()
+def total_of(parts: Iterable[Counter[str]]) -> dict[str, int]:
+    """The most frequent first."""
+    counts = sum(parts, Counter[str]())
+    return dict(sorted(counts.items(), key=lambda found: (-found[1], found[0])))
 
 
-def _result_of(process: "subprocess.Popen[bytes]") -> Audit:
-    answer, _ = process.communicate()
-    if process.returncode:
-        raise ChildProcessError(f"The audit's process ended with status {process.returncode}.")
-    return msgspec.json.decode(answer, type=Audit)
+def _count_copies(shelf: Shelf, places: Mapping[Split, Sequence[int]]) -> Counter[str]:
+    copies = Copies()
+    twice = [finding for found in shelf.in_splits(places) for finding in copies.add(found)]
+    return Counter(finding.check for finding in (*twice, *copies.leaks()))
 
 
-def _findings(order: _Order) -> dict[str, int]:
-    findings = check_corpus(order.shelf.in_splits(order.places), language=order.language)
-    return dict(Counter(finding.check for finding in findings).most_common())
-
-
-if __name__ == "__main__":
-    found = _findings(msgspec.json.decode(sys.stdin.buffer.read(), type=_Order))
-    sys.stdout.buffer.write(msgspec.json.encode(Audit(found, time.process_time())))
+def _count_faults(shelf: Shelf, language: str) -> Counter[str]:
+    conversations = shelf.read(range(len(shelf.spans)))
+    return Counter(f.check for c in conversations for f in check_conversation(c, language=language))

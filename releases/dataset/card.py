@@ -122,7 +122,7 @@ def _other_files(manifest: Manifest, facts: StudyFacts) -> Iterator[str]:
     yield "`manifest.json` has the options, the seed and a checksum of each file and conversation."
     yield "`CITATION.cff` and `croissant.json` describe the dataset to other programs."
     yield "`tables/` and `figures/` give its main numbers in Markdown, LaTeX, SVG and PDF."
-    if references_table.is_wanted(manifest):
+    if references_table.is_wanted(manifest.options, manifest.counts):
         yield f"`{references_table.PATH}` has a row for each reference, without augmented copies."
     if facts.method:
         yield "`method/` has the files that are listed under Method."

@@ -1,6 +1,6 @@
 """The tables and figures of a release, ready for a paper."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from enref.conversation import Split
 from enref.paper_tables import Table
@@ -22,18 +22,20 @@ def table_files(statistics: Mapping[Split, Statistics], facts: StudyFacts) -> di
 
 def figure_files(
     statistics: Mapping[Split, Statistics], facts: StudyFacts
-) -> Iterator[tuple[str, str, bytes]]:
+) -> list[tuple[str, str, bytes]]:
     """Each one's path, title and content."""
-    for figure in Statistics.total(statistics.values()).figures():
-        if figure.bars:
-            yield f"figures/{figure.name}.svg", figure.title, plots.draw(figure)
-    drawn = [("splits", "Each split's share", paper_plots.splits(statistics))]
+    bars = (figure for figure in Statistics.total(statistics.values()).figures() if figure.bars)
+    drawn = [(figure.name, figure.title, {"svg": plots.draw(figure)}) for figure in bars]
+    drawn.append(("splits", "Each split's share", paper_plots.splits(statistics)))
     if any(stage.losses for stage in facts.funnel):
         drawn.append(("funnel", "The chats at each stage", paper_plots.funnel(facts.funnel)))
     if facts.agreement:
         drawn.append(("agreement", "Agreement", paper_plots.agreement(facts.agreement)))
-    for name, title, files in drawn:
-        yield from ((f"figures/{name}.{kind}", title, data) for kind, data in files.items())
+    return [
+        (f"figures/{name}.{kind}", title, data)
+        for name, title, files in drawn
+        for kind, data in files.items()
+    ]
 
 
 def splits_table(statistics: Mapping[Split, Statistics], facts: StudyFacts) -> Table:

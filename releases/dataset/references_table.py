@@ -4,14 +4,15 @@ It is JSON: scripts take a release's JSON Lines files for conversations, and tha
 read a label such as "nan" in a CSV file as missing.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
 
-from enref.conversation import Conversation
-from releases.dataset.manifest import Manifest
+from enref.conversation import Conversation, Split
+from releases.dataset.manifest import Counts
+from releases.dataset.options import Options
 
 PATH = "tables/references.json"
 
@@ -40,10 +41,10 @@ _Row = msgspec.defstruct("_Row", COLUMNS)
 _ENCODER = msgspec.json.Encoder()
 
 
-def is_wanted(manifest: Manifest) -> bool:
+def is_wanted(options: Options, counts: Mapping[Split, Counts]) -> bool:
     """Its offsets are into the text as it was typed, which only these formats hold."""
-    has_text = not {"jsonl", "parquet"}.isdisjoint(manifest.options.formats)
-    return has_text and any(counts.references for counts in manifest.counts.values())
+    has_text = not {"jsonl", "parquet"}.isdisjoint(options.formats)
+    return has_text and any(split.references for split in counts.values())
 
 
 def write(conversations: Iterable[Conversation], path: Path) -> None:

@@ -6,9 +6,10 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import date
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from enref.conversation import Split
 from enref.facts import Fact
@@ -16,8 +17,7 @@ from enref.formats.columns import optional_keys_in
 from enref.names import NamePool
 from enref.splits import SPLITS
 from enref.stats import Statistics
-from releases.dataset import card, citation, croissant, paper, references_table
-from releases.dataset.audit import auditing
+from releases.dataset import audit, card, citation, croissant, paper, references_table
 from releases.dataset.data_files import ticks_per_conversation, write_data_files
 from releases.dataset.facts import StudyFacts
 from releases.dataset.front_matter import front_matter
@@ -33,6 +33,7 @@ from releases.dataset.manifest import (
 from releases.dataset.options import Options
 from releases.dataset.origins import Origins
 from releases.dataset.placing import Placement
+from releases.dataset.second_process import Done, Share, alone
 from releases.phrases import Step
 from releases.spool import Spool
 
@@ -71,9 +72,15 @@ class Stopwatch(Counter[str]):
         yield
         self[name] += round((time.process_time() - start) * 1000)
 
+    def result_of(self, name: str, shared: Callable[[], Done[Any]]) -> Any:
+        with self.step(name):
+            done = shared()
+        self[name] += round(done.cpu_seconds * 1000)
+        return done.result
+
 
 def write_release(
-    folder: Path, contents: Contents, progress: Progress, stopwatch: Stopwatch
+    folder: Path, contents: Contents, progress: Progress, stopwatch: Stopwatch, share: Share = alone
 ) -> Manifest:
     options, placement = contents.options, contents.placement
     places = {
@@ -81,39 +88,49 @@ def write_release(
         for split in SPLITS
         if split != "dev" or options.dev_share or "dev" in placement.splits.values()
     }
-    done, total = itertools.count(1), len(placement.splits) * (1 + ticks_per_conversation(options))
+    shelf = contents.spool.shelf
+    parts = list(audit.parts_of_audit(shelf, places, contents.facts.language))
+    total = len(placement.splits) * (1 + ticks_per_conversation(options)) + len(parts)
+    done = itertools.count(1)
     statistics = {split: Statistics() for split in places}
     counts: dict[Split, Counts] = {split: Counts() for split in places}
     has_sources, origins, optional_keys = False, Origins(), set[str]()
 
-    with auditing(contents.spool, places, contents.facts.language) as wait_for_audit:
-        with stopwatch.step("card"):
-            for conversation in contents.spool.shelf.in_splits(places):
-                split = conversation.split
-                assert split is not None
-                progress(next(done), total, Step.AUDITING())
-                statistics[split].add(conversation)
-                origins.add(conversation)
-                optional_keys.update(optional_keys_in(conversation))
-                has_sources |= conversation.source is not None
-                has_sources |= any(turn.source is not None for turn in conversation.turns)
-                counts[split].conversations += 1
-                counts[split].turns += len(conversation.turns)
-                counts[split].references += conversation.reference_count
-            figures = list(paper.figure_files(statistics, contents.facts))
-        with stopwatch.step("data"):
-            data = write_data_files(
-                folder,
-                contents.spool,
-                places,
-                options,
-                contents.pool,
-                lambda: progress(next(done), total, Step.WRITING_FILES()),
-                optional_keys,
-            )
-        with stopwatch.step("audit"):
-            audit = wait_for_audit()
-    stopwatch["audit"] += round(1000 * audit.cpu_seconds)
+    with stopwatch.step("card"):
+        for conversation in shelf.in_splits(places):
+            split = conversation.split
+            assert split is not None
+            progress(next(done), total, Step.AUDITING())
+            statistics[split].add(conversation)
+            origins.add(conversation)
+            optional_keys.update(optional_keys_in(conversation))
+            has_sources |= conversation.source is not None
+            has_sources |= any(turn.source is not None for turn in conversation.turns)
+            counts[split].conversations += 1
+            counts[split].turns += len(conversation.turns)
+            counts[split].references += conversation.reference_count
+    drawing = share(partial(paper.figure_files, statistics, contents.facts))
+    auditing = list(map(share, parts))
+    with stopwatch.step("data"):
+        data = write_data_files(
+            folder,
+            contents.spool,
+            places,
+            options,
+            contents.pool,
+            lambda: progress(next(done), total, Step.WRITING_FILES()),
+            optional_keys,
+        )
+        references = None
+        if references_table.is_wanted(options, counts):
+            (path := folder / references_table.PATH).parent.mkdir(exist_ok=True)
+            references_table.write(shelf.in_splits(places), path)
+            references = FileFacts.of(path)
+    findings = []
+    for part in reversed(auditing):  # The second process works from the other end.
+        progress(next(done), total, Step.AUDITING())
+        findings.append(stopwatch.result_of("audit", part))
+    figures = stopwatch.result_of("card", drawing)
     manifest = Manifest(
         format_version=format_version(optional_keys),
         name=contents.name,
@@ -126,7 +143,7 @@ def write_release(
         copies=data.copies,
         files=data.files,
         losses=data.losses,
-        audit=audit.findings,
+        audit=audit.total_of(findings),
         leaks=[str(leak) for leak in placement.leaks],
         dropped=placement.dropped,
         between_writers=list(placement.between_writers),
@@ -137,13 +154,6 @@ def write_release(
         conversations=contents.pins,
     )
     progress(total, total, Step.WRITING_CARD())
-    references = None
-    if references_table.is_wanted(manifest):
-        with stopwatch.step("data"):
-            originals = contents.spool.shelf.in_splits(places)
-            (path := folder / references_table.PATH).parent.mkdir(exist_ok=True)
-            references_table.write(originals, path)
-            references = FileFacts.of(path)
     with stopwatch.step("card"):
         heading = front_matter(
             manifest, contents.facts, has_sources=has_sources, optional_keys=optional_keys

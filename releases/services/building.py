@@ -22,6 +22,7 @@ from releases.dataset.facts import ImportedData, StudyFacts
 from releases.dataset.manifest import Changes, FileFacts, OptionChange, Pinned
 from releases.dataset.options import Options
 from releases.dataset.placing import Placement, place
+from releases.dataset.second_process import Share, alone
 from releases.dataset.writing import Contents, Progress, Stopwatch, write_release
 from releases.gathering.masking import Masking
 from releases.gathering.method import Method
@@ -113,6 +114,7 @@ def build(
     progress: Progress,
     stopwatch: Stopwatch,
     confirm: Callable[[], None] = lambda: None,
+    share: Share = alone,
 ) -> None:
     """Make the release ready, or a preview. `confirm` may raise to stop the last step."""
     study, options = release.study, release.options
@@ -139,7 +141,7 @@ def build(
     with tempfile.TemporaryDirectory() as scratch:
         folder, packed = Path(scratch, "release"), Path(scratch, "release.zip")
         folder.mkdir()
-        manifest = write_release(folder, contents, progress, stopwatch)
+        manifest = write_release(folder, contents, progress, stopwatch, share)
         with stopwatch.step("archive"), packed.open("w+b") as stream:
             archive.pack(folder, release.stem, stream)
             release.archive.save(packed.name, File(stream), save=False)
@@ -186,7 +188,7 @@ def _pin(release: Release, snapshot: Snapshot) -> None:
     except IntegrityError:
         raise Trouble.CHANGED_WHILE_BUILDING().error() from None
     rows = (snapshot.rows[index] for index in snapshot.placement.splits)
-    placed = zip(snapshot.pins, rows, strict=True)
+    placed, gaps = zip(snapshot.pins, rows, strict=True), batches.Gaps()
     while batch := list(islice(placed, PINS_PER_BATCH)):
         pins = [
             Pin(
@@ -201,8 +203,7 @@ def _pin(release: Release, snapshot: Snapshot) -> None:
             for pin, row in batch
         ]
         try:
-            with transaction.atomic():
+            with gaps.writing(), transaction.atomic():
                 Pin.objects.bulk_create(pins)
         except IntegrityError:
             raise Trouble.CHANGED_WHILE_BUILDING().error() from None
-        batches.give_way()

@@ -1,6 +1,7 @@
 """A release's life: asked for, stopped by a leak, previewed, downloaded and perhaps withdrawn."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import IO, Any, Literal, NamedTuple, cast
 
@@ -18,6 +19,7 @@ from enref.formats.validation import quoted
 from releases import selectors
 from releases.dataset import card
 from releases.dataset.options import Options
+from releases.dataset.second_process import Share, sharing
 from releases.dataset.writing import Progress, Stopwatch, unreported
 from releases.models import Release
 from releases.phrases import Trouble
@@ -70,18 +72,25 @@ def export(
     """Make a release now, or find the one that has the same contents. No leak stops it."""
     options.check()
     name, stopwatch = name or study.slug, Stopwatch()
-    with Spool() as spool:
+    with _workspace(study, options) as (spool, share):
         with stopwatch.step("data"):
             snapshot = take_snapshot(study, name, options, spool, progress)
         if earlier := _same_release(study, name, version, options, snapshot):
             return Exported(earlier, False, stopwatch)
         release = _create(study, options, name, version, None, preview)
         try:
-            build(release, snapshot, progress, stopwatch)
+            build(release, snapshot, progress, stopwatch, share=share)
         except BaseException:
             Release.objects.filter(pk=release.pk).exclude(state=Release.State.READY).delete()
             raise
     return Exported(release, True, stopwatch)
+
+
+@contextmanager
+def _workspace(study: Study, options: Options) -> Iterator[tuple[Spool, Share]]:
+    size = selectors.releasable_chats(study, options).count()
+    with Spool() as spool, sharing(spool, size) as share:
+        yield spool, share
 
 
 def _same_release(
@@ -236,7 +245,7 @@ def run_release(run: JobRun) -> dict[str, Any]:
     if release is None:
         raise Trouble.RELEASE_DISCARDED().error()
     if release.state == Release.State.BUILDING:
-        with Spool() as spool:
+        with _workspace(run.study, release.options) as (spool, share):
             snapshot = take_snapshot(run.study, release.name, release.options, spool, run.progress)
             leaks = snapshot.placement.leaks
             if leaks and release.options.on_leak == "stop":
@@ -247,7 +256,7 @@ def run_release(run: JobRun) -> dict[str, Any]:
                 unfinished = Release.objects.filter(pk=release.pk, state=Release.State.BUILDING)
                 unfinished.update(state=release.state, report_json=msgspec.to_builtins(report))
             else:
-                build(release, snapshot, run.progress, Stopwatch(), run.confirm)
+                build(release, snapshot, run.progress, Stopwatch(), run.confirm, share)
     return {"release": release.pk, "state": release.state}
 
 

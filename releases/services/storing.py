@@ -40,13 +40,12 @@ def store(
         # The study may have gained some of them since the preview, whose findings count those too.
         if report.conversations == row.report.conversations:
             report.findings = row.report.findings
-        done = 0
+        done, gaps = 0, batches.Gaps()
         for batch in _batches(survey.new):
             progress(done, len(survey.new), Step.STORING())
-            _stage(row, survey, batch)
+            _stage(row, survey, batch, gaps)
             done += len(batch)
-            batches.give_way()
-        with transaction.atomic():
+        with gaps.writing(), transaction.atomic():
             confirm()
             _publish(row, report)
     return report
@@ -119,7 +118,7 @@ def _batches(items: Sequence[Incoming]) -> Iterator[list[Incoming]]:
         yield batch
 
 
-def _stage(row: Import, survey: Survey, batch: list[Incoming]) -> None:
+def _stage(row: Import, survey: Survey, batch: list[Incoming], gaps: batches.Gaps) -> None:
     conversations = list(survey.conversations(batch))
     staged = {"origin": Chat.Origin.IMPORTED, "status": Status.STAGED, "batch": row.pk}
     chats = [
@@ -138,7 +137,7 @@ def _stage(row: Import, survey: Survey, batch: list[Incoming]) -> None:
         for item, chat, found in zip(batch, chats, conversations, strict=True)
         if not item.references and any(names.intersection(t.labels or ()) for t in found.turns)
     ]
-    with _still_our_turn(row):
+    with gaps.writing(), _still_our_turn(row):
         Chat.objects.bulk_create(chats)
         Suggestion.objects.bulk_create(labelled)
         if row.annotations == Import.Annotations.SUGGESTIONS:

@@ -14,7 +14,7 @@ from enref.errors import EnrefError
 from releases import survey, uploads
 from releases.models import Import
 from releases.selectors import current_annotations
-from releases.services import batches, imports, storing
+from releases.services import imports, storing
 from releases.services.imports import import_conversations
 from studies.jobs import services as jobs
 from studies.models import Job
@@ -167,8 +167,8 @@ def test_input_past_a_limit_is_refused(cast, monkeypatch):
 def after_one_batch(monkeypatch, action):
     """Do something between an import's first batch and its second."""
     monkeypatch.setattr(storing, "BATCH_CHATS", 1)
-    pending = [action]
-    monkeypatch.setattr(batches, "give_way", lambda: pending and pending.pop()())
+    pending, stage = [action], storing._stage
+    monkeypatch.setattr(storing, "_stage", lambda *a: (stage(*a), pending and pending.pop()()))
 
 
 def test_nobody_sees_half_an_import_and_a_cancelled_one_leaves_nothing(cast, monkeypatch):

@@ -1,6 +1,11 @@
 import hashlib
+import os
+import time
 from collections import Counter
+from concurrent.futures import Future
+from functools import partial
 
+import psutil
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
@@ -8,16 +13,18 @@ from annotation.models import Revision
 from annotation.services.revisions import add_revision
 from corpus.models import Chat, Status
 from corpus.services.status import move
+from enref.checks import check_corpus
 from enref.errors import EnrefError
 from enref.formats import WRITABLE
 from enref.names import world_names
-from releases.dataset import audit
+from releases.dataset import audit, second_process
 from releases.dataset.options import Options
 from releases.models import Release
-from releases.services import batches, releases
+from releases.services import building, releases
 from releases.services.name_lists import add_name_list
+from releases.spool import Spool
 from studies.models import Job
-from tests.support.live import run_queued_jobs
+from tests.support.live import eventually, run_queued_jobs
 from tests.support.releases import (
     archive_bytes,
     conversations_of,
@@ -42,20 +49,37 @@ def with_a_leak(cast):
     fill(cast.study, [0], id="copy", scenario="copy", split="eval")
 
 
-def test_a_large_release_gets_the_same_audit_from_a_second_process(cast, monkeypatch):
+def test_a_release_has_the_same_audit_and_figures_with_a_second_process(cast, monkeypatch):
     with_a_leak(cast)
-    options = Options(keep_splits="imported", on_leak="accept", formats=("jsonl",))
-    small = manifest_of(releases.export(cast.study, options, name="small").release)["audit"]
-    monkeypatch.setattr(audit, "LARGE", 1)
-    monkeypatch.setattr(audit, "check_corpus", None)  # In this process.
-    large = manifest_of(releases.export(cast.study, options, name="large").release)["audit"]
-    assert (large, large["split-leak"]) == (small, 1)
+    options = {"keep_splits": "imported", "on_leak": "accept"}
+    small = export(cast.study, "small", **options)
+    monkeypatch.setattr(second_process, "LARGE", 1)
+    monkeypatch.setattr(audit, "CONVERSATIONS_A_PART", 3)
+    large = export(cast.study, "large", **options)
+
+    released = [c for split in ("train", "eval") for c in conversations_of(large, split)]
+    expected = Counter(finding.check for finding in check_corpus(released))
+    assert manifest_of(large)["audit"] == manifest_of(small)["audit"] == expected
+    assert expected["split-leak"] == expected["duplicate-text"] == 1
+    assert files_of(large)["figures/splits.pdf"] == files_of(small)["figures/splits.pdf"]
 
 
-def test_an_audit_that_dies_makes_no_release(cast, monkeypatch):
+def test_work_is_done_by_whichever_process_is_free(tmp_path):
+    with Spool() as spool, second_process.sharing(spool, second_process.LARGE) as share:
+        begun = tmp_path / "begun"
+        first, _, _, last = map(share, (os.getpid, begun.touch, partial(time.sleep, 60), os.getpid))
+        eventually(begun.exists)
+        assert last().result == os.getpid()
+        other = first().result
+    assert other != os.getpid()
+    assert not psutil.pid_exists(other)
+
+
+def test_a_second_process_that_dies_makes_no_release(cast, monkeypatch):
     fill(cast.study, range(10))
-    monkeypatch.setattr(audit, "LARGE", 1)
-    monkeypatch.setattr(audit, "__name__", "no_such_module")
+    monkeypatch.setattr(second_process, "LARGE", 1)
+    monkeypatch.setattr(second_process, "__name__", "no_such_module")
+    monkeypatch.setattr(Future, "cancel", lambda _: False)
     with pytest.raises(ChildProcessError, match="ended with status 1"):
         export(cast.study)
     assert not Release.objects.exists()
@@ -225,10 +249,13 @@ def test_erasing_a_chat_withdraws_only_the_releases_that_held_it(
 def test_a_release_is_not_published_if_a_chat_is_erased_while_it_is_built(cast, monkeypatch):
     fill(cast.study, [1, 2])
 
-    def erase():
+    pin = building._pin
+
+    def pin_and_erase(*arguments):
+        pin(*arguments)
         releases.withdraw_releases_holding(cast.study.chats.all()[:1], "A worker withdrew.")
 
-    monkeypatch.setattr(batches, "give_way", erase)
+    monkeypatch.setattr(building, "_pin", pin_and_erase)
     with pytest.raises(EnrefError, match="erased or redacted"):
         export(cast.study)
     assert not Release.objects.exists()

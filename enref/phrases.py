@@ -71,6 +71,10 @@ class Found(Phrase):
     PHONE_NUMBER = translatable("This looks like a phone number.")
     LINK = translatable("This looks like a link.")
     PROLIFIC_ID = translatable("This looks like a Prolific ID.")
+    SPEAKER_CONTACT = (
+        "A speaker's name looks like a phone number or another contact detail. Import the chat "
+        "with pseudonyms to replace it."
+    )
 
     DUPLICATE_TEXT = translatable("It has the same text as {other}.")
     TEXT_IN_TRAIN = "Its text is also in train, as {other}."

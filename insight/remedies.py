@@ -26,8 +26,8 @@ _BY_MODULE = {
 
 
 def _remedy(check: Check) -> Remedy | None:
-    # No annotator can make a chat be about fewer people.
-    if check.id in Copies.CHECKS or check is structure.many_entities:
+    # No annotator can make a chat be about fewer people, and redaction leaves speakers' names.
+    if check.id in Copies.CHECKS or check in (structure.many_entities, contact.speaker_contact):
         return Remedy.REMOVE
     return _BY_MODULE.get(check.faults.__module__) if isinstance(check, Rule) else None
 

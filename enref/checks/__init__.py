@@ -60,10 +60,13 @@ _TEXT_RULES = (
     effort.too_little_text,
     *_CONTACT_RULES,
 )
+#: The first filter skips this one, since a chat's roles are named by its scenario.
+_CONVERSATION_RULES = (*_TEXT_RULES, contact.speaker_contact)
 
 #: Every check by its ID. The IDs are stable: findings are stored and scripts read them.
 CHECKS: dict[str, Check] = {
-    check.id: check for check in (*_ANNOTATION_RULES, *_TEXT_RULES, DUPLICATE_TEXT, SPLIT_LEAK)
+    check.id: check
+    for check in (*_ANNOTATION_RULES, *_CONVERSATION_RULES, DUPLICATE_TEXT, SPLIT_LEAK)
 }
 #: The checks whose findings a reviewer may want to redact.
 CONTACT_CHECKS = frozenset(rule.id for rule in _CONTACT_RULES)
@@ -109,7 +112,7 @@ def check_conversation(
     scheme: Scheme | None = None,
 ) -> list[Finding]:
     """Every finding, notes included. A raw chat has no annotation to find fault with."""
-    rules = _ANNOTATION_RULES + _TEXT_RULES if conversation.is_annotated else _TEXT_RULES
+    rules = (_ANNOTATION_RULES if conversation.is_annotated else ()) + _CONVERSATION_RULES
     return _run(rules, Subject(conversation, lexicon_for(language), scenario, entity_types, scheme))
 
 

@@ -57,6 +57,16 @@ def prolific_id(subject: Subject) -> Iterator[Fault]:
         yield Fault(Found.PROLIFIC_ID(), index, match.span())
 
 
+@rule("warning")
+def speaker_contact(subject: Subject) -> Iterator[Fault]:
+    """A speaker's name that is like an e-mail address, a phone number, a link or a Prolific ID."""
+    for participant in subject.conversation.participants:
+        name = participant.name
+        patterns = (pattern.search(name) for pattern in (_EMAIL, _LINK, _PROLIFIC_ID))
+        if not name.isalpha() and (any(patterns) or any(phone_numbers(name))):
+            yield Fault(Found.SPEAKER_CONTACT())
+
+
 def _matches(
     subject: Subject, pattern: re.Pattern[str], clues: str
 ) -> Iterator[tuple[int, re.Match[str]]]:

@@ -32,6 +32,7 @@ TITLES = {
     "phone-number": "Phone number",
     "link": "Web address",
     "prolific-id": "Prolific ID",
+    "speaker-contact": "Contact detail as a speaker's name",
     "duplicate-text": "Copy of another chat",
     "split-leak": "In both train and eval",
 }

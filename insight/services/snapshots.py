@@ -14,6 +14,7 @@ from django.utils import timezone
 from annotation.models import Revision
 from corpus.models import Chat, HistoryEntry, Status
 from corpus.selectors import chats_of, count_by_status
+from enref.checks import CHECKS
 from enref.checks.copies import Copies
 from enref.languages import lexicon_for
 from insight.findings import Audited, audited
@@ -103,9 +104,9 @@ def _stamp(study: Study, by_status: dict[Status, int]) -> str:
 
 
 def _rules(study: Study) -> int:
-    """Changes with the settings that the checks use."""
+    """Changes with the checks, and the settings that they use."""
     language = study.language + lexicon_for(study.language).version
-    rules = language, study.entity_types, *study.type_details, *study.attributes
+    rules = language, study.entity_types, *study.type_details, *study.attributes, *CHECKS
     return zlib.crc32(repr(rules).encode())
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from msgspec import UNSET
 
 from enref.checks import CONTACT_CHECKS
+from enref.checks.contact import speaker_contact
 from enref.checks.summary import counted
 from releases.dataset.facts import People, StudyFacts, Workload
 from releases.dataset.manifest import Manifest
@@ -184,12 +185,12 @@ def _consent(people: People) -> Iterator[str]:
 
 
 def _contact_details(manifest: Manifest, facts: StudyFacts) -> Iterator[str]:
-    found = sum(manifest.audit.get(check, 0) for check in CONTACT_CHECKS)
+    found = sum(manifest.audit.get(check, 0) for check in (*CONTACT_CHECKS, speaker_contact.id))
     result = f"{counted(found, 'place')} that may hold one" if found else "none"
     yield (
-        "Enref searched the released turns for e-mail addresses, phone numbers, links and "
-        f"Prolific IDs, and found {result}. It has no such search for real names or offensive "
-        "language."
+        "Enref searched the released turns and speakers' names for e-mail addresses, phone "
+        f"numbers, links and Prolific IDs, and found {result}. It has no such search for real "
+        "names or offensive language."
     )
     if redacted := facts.steps.redacted:
         yield f"Words were masked with `x` in {counted(redacted, 'conversation')}."

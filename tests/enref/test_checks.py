@@ -200,6 +200,22 @@ def test_prices_dates_and_missed_spaces_are_not_contact_details(text):
     assert not CONTACT_CHECKS & {f.check for f in check_text(chat(f"It was {text} then"))}
 
 
+@pytest.mark.parametrize(
+    ("name", "is_contact"),
+    [
+        ("+44 7700 900123", True),
+        ("kim@example.org", True),
+        ("5f8a1c2d3e4b5a6978800001", True),
+        ("Dr. Kim O'Neil", False),
+        ("Speaker 2", False),
+    ],
+)
+def test_a_speaker_named_by_a_contact_detail_is_found(name, is_contact):
+    people = (PEOPLE[0], Participant("bo", name, "male"))
+    findings = check_conversation(chat("Is that you, then?").replace(participants=people))
+    assert [f.check for f in findings] == ["speaker-contact"] * is_contact
+
+
 def test_a_leak_is_reported_on_the_eval_conversation_whichever_comes_first():
     corpus = [
         chat("The same three words", id="e1", split="eval"),

@@ -109,6 +109,15 @@ def test_large_study_is_counted_on_the_worker_and_again_only_after_a_change(cast
     assert client.get(DASHBOARD).context["job"].is_active
 
 
+def test_chats_are_audited_again_when_an_upgrade_brings_a_check(cast, monkeypatch):
+    chat = cast.chat()
+    snapshots.take_snapshot(cast.study)
+    assert not snapshots._unread(cast.study)
+
+    monkeypatch.setattr(snapshots, "CHECKS", [*snapshots.CHECKS, "new-check"])
+    assert list(snapshots._unread(cast.study)) == [chat.pk]
+
+
 @pytest.mark.parametrize("path", ["dashboard/", "chats/", "chats/audit/checks/duplicate-text/"])
 def test_query_count_does_not_grow_with_rows(cast, path):
     client, counts = client_for(cast.researcher), []

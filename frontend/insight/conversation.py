@@ -6,6 +6,7 @@ from django.views.decorators.http import require_POST
 from annotation.gold import hidden_tests
 from annotation.models import PracticeChat
 from annotation.notes import Comment
+from annotation.selectors import newest_suggestion
 from annotation.tutorial.choosing import take_out_of_tutorial, use_in_tutorial
 from annotation.tutorial.from_gold import MOST_LESSONS
 from corpus.models import Chat
@@ -37,7 +38,11 @@ def conversation(request: HttpRequest, member: Member, chat_id: int) -> HttpResp
         remarks = notes.remarks(
             kind, changes(basis.document, shown, member.study.scheme) if basis else []
         )
+    suggestion = None if revisions else newest_suggestion(chat)
+    if suggestion:
+        shown = member.study.scheme.as_offered(suggestion.document)
     context = {
+        "suggestion": suggestion,
         "back": _list_they_came_from(request, member.study),
         "revisions": revisions,
         "chosen": chosen,

@@ -31,7 +31,7 @@ def test_overruling_from_a_chats_page_returns_to_that_chat(visit, cast):
     chat = cast.annotated_chat(status=Status.ACCEPTED)
     page = visit(cast.researcher, f"/s/trip/chats/{chat.pk}/")
 
-    page.get_by_role("link", name="Overrule").click()
+    page.get_by_role("link", name="Change its stage").click()
     decide(page, "Remove")
 
     expect(page.get_by_text("is now at “Removed”")).to_be_visible()

@@ -1,6 +1,7 @@
 import pytest
 
 from annotation.services.claims import claim_task
+from annotation.services.revisions import add_suggestion
 from corpus.models import Chat, Status
 from enref.checks import check_corpus
 from enref.conversation import Turn
@@ -106,6 +107,18 @@ def test_conversation_page_has_the_history_and_what_each_revision_changed(cast, 
     assert [str(entry.action) for entry in page.context["history"]][::3] == ["Written", "Fixed"]
     [remark] = page.context["chat_data"]["remarks"]
     assert (remark["kind"], remark["turn"]) == ("Changed", 1)
+
+
+def test_conversation_page_shows_suggestions_until_someone_annotates(cast, researcher):
+    chat = cast.chat()
+    add_suggestion(chat, WRONG_SPEAKER, model="sieve")
+    address = f"{CHATS}{chat.pk}/"
+
+    page = researcher.get(address)
+    assert "suggestions from <bdi>sieve" in page.text
+    assert len(page.context["chat_data"]["draft"]["marks"]) == WRONG_SPEAKER.reference_count
+    annotate(cast.worker)
+    assert "suggestions from" not in researcher.get(address).text
 
 
 def test_the_models_doubts_are_asked_for_listed_and_sent_back(cast, researcher):

@@ -79,7 +79,10 @@ class _Steps:
 
     def for_design(self) -> Iterator[Step]:
         if self.has_draft:
-            reason = "It is a draft with blanks, and no worker sees it yet."
+            reason = (
+                "It is a draft with blanks. Until you do, invited workers begin without "
+                "consenting, and a platform's cannot enter."
+            )
             yield self._step("Fill in the consent form", reason, "studies:settings", "consent")
         yield from translation_steps(self.study)
         for kind in self.kinds:

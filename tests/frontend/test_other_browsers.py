@@ -46,7 +46,7 @@ def do_the_tutorial(window):
     mark(window, "my", "sister"), window.click("Nadia", ".choice"), go_on()
     window.drag(window.find(".word", "Port"), window.find(".word", "Ellen")), go_on()
     mark(window, "us"), window.click("Nadia", ".member-toggle"), go_on()
-    mark(window, "him"), window.click("Other…"), window.click("Ben", "dialog button"), go_on()
+    mark(window, "him"), window.click("Show all…"), window.click("Ben", "dialog button"), go_on()
     mark(window, "Thanks"), window.press(Keys.DELETE), go_on()
     assert window.find(".is-warning").value_of_css_property("text-decoration-style") == "wavy"
     window.press("wk"), go_on()

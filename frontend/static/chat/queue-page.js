@@ -22,7 +22,7 @@ import { Link } from "./link.js";
 
 const ASK_SECONDS = 5;
 /** @type {Record<string, string>} */
-const CALLS = { matched: gettext("Your partner is here"), missed: gettext("You missed a match"), out: gettext("You are out of the queue") };
+const CALLS = { matched: gettext("Your chat can begin"), missed: gettext("You missed a match"), out: gettext("You are out of the queue") };
 
 /** @param {string} id */
 const part = (id) => find(`#${id}`, HTMLElement);

@@ -94,7 +94,7 @@ export function drawStatus(room, { minTurns, playsBoth, names, optional }, { tro
   }
   write(part("goes-on"), ngettext("{names} has left. The chat goes on.", "{names} have left. The chat goes on.", gone.length, named(gone)));
   write(part("partner-agrees"), ngettext("{names} is ready to finish. Press Finish when you are too.", "{names} are ready to finish. Press Finish when you are too.", agreeing.length, named(agreeing)));
-  write(part("awaited"), ngettext("The chat ends when {names} presses Finish too.", "The chat ends when {names} press Finish too.", awaited.length, named(awaited)));
+  write(part("awaited"), ngettext("The chat ends when {names} finishes too.", "The chat ends when {names} finish too.", awaited.length, named(awaited)));
   write(find("[data-countdown=own]", HTMLElement), minutesAndSeconds(room.secondsLeft(own)));
   const shown = {
     connection: trouble,

@@ -140,7 +140,7 @@ function quickTools(state, mark) {
     unmerge: gettext("Undo the merge"),
   };
   return [
-    button(state, "link", gettext("Other…")),
+    button(state, "link", gettext("Show all…")),
     button(state, "newEntity", gettext("New")),
     button(state, "remove", gettext("Remove")),
     ...(mark?.suggested ? [button(state, "mark", gettext("Confirm"))] : []),

@@ -76,7 +76,7 @@ def test_the_waiting_room_calls_a_worker_back_and_forgets_one_who_closed_the_tab
 
     page.evaluate(COUNT_SOUNDS)
     arrive(cast.person(Role.WORKER))
-    expect(page).to_have_title(re.compile("Your partner is here"))
+    expect(page).to_have_title(re.compile("Your chat can begin"))
     assert page.evaluate("sounds") > 0
 
     page.close()

@@ -45,7 +45,7 @@ def test_a_second_click_on_finish_does_not_withdraw_it(room, visit):
     talk(*room)
     page = open_room(visit, ines, room_id)
     press(page, "Finish")
-    expect(page.get_by_text("presses Finish too")).to_be_visible()
+    expect(page.get_by_text("finishes too")).to_be_visible()
     page.mouse.down(click_count=2)
     page.mouse.up(click_count=2)
     send_in_browser(page, "bye")
@@ -74,7 +74,7 @@ def test_a_line_that_misses_the_end_is_shown_and_one_that_made_it_is_not(room, v
     page.route("**/live/", carry)
     page.goto(f"/s/trip/chat/{room_id}/")
     button(page, "Finish").click()
-    expect(page.get_by_text("presses Finish too")).to_be_visible()
+    expect(page.get_by_text("finishes too")).to_be_visible()
     network["state"] = "failing"
     with page.expect_event("requestfailed", lambda r: r.post_data_json["type"] == "say"):
         send_in_browser(page, "stored, but never answered")

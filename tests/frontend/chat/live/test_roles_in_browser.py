@@ -66,7 +66,7 @@ def test_three_people_chat_one_leaves_and_the_release_holds_all_three(cast, visi
         send_in_browser((ines, omar)[index % 2], text)
         expect(shown_messages((omar, ines)[index % 2])).to_have_count(index + 2)
     button(ines, "Finish").click()
-    expect(ines.get_by_text("The chat ends when Omar presses Finish too.")).to_be_visible()
+    expect(ines.get_by_text("The chat ends when Omar finishes too.")).to_be_visible()
     button(omar, "Finish").click()
     for page in (ines, omar):
         expect(page.get_by_text("You earned £1.00 for this chat.")).to_be_visible()

@@ -1,37 +1,48 @@
-"""Sharing the work on a large release with a second process."""
+"""Sharing the work on a large release with a second process.
 
+Each piece of work is a file, and belongs to whichever process deletes it.
+"""
+
+import gc
 import importlib
+import itertools
 import pickle
 import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import partial
-from typing import Any, Generic, NamedTuple, TypeVar
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
 
 from releases.spool import Spool
 
 #: Fewer conversations are dealt with sooner than a process starts.
 LARGE = 1000
 #: It imports these while the study is being read.
-_SLOW_IMPORTS = ("releases.dataset.audit", "releases.dataset.paper", "matplotlib.figure")
+_SLOW_IMPORTS = (
+    "releases.dataset.audit",
+    "releases.dataset.paper",
+    "matplotlib.figure",
+    "matplotlib.backends.backend_pdf",
+    "matplotlib.backends.backend_svg",
+)
 
-_Result = TypeVar("_Result")
 
-
-class Done(NamedTuple, Generic[_Result]):
-    result: _Result
+class Done(NamedTuple):
+    result: Any
     #: Of the second process.
     cpu_seconds: float = 0
 
 
-#: Takes a piece of work, and gives a function that waits for it, or does it if nobody has begun.
-Share = Callable[[Callable[[], Any]], Callable[[], Done[Any]]]
+Work = Callable[[], Any]
+#: Gives a function that waits for the work, or does it if nobody has begun.
+Share = Callable[[Work], Callable[[], Done]]
 
 
-def alone(work: Callable[[], _Result]) -> Callable[[], Done[_Result]]:
+def alone(work: Work) -> Callable[[], Done]:
     """The `Share` with nobody."""
     return lambda: Done(work())
 
@@ -42,48 +53,64 @@ def sharing(spool: Spool, conversations: int) -> Iterator[Share]:
     if conversations < LARGE:
         yield alone
         return
-    process = subprocess.Popen(
-        [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        pass_fds=[spool.shelf.descriptor],
-        process_group=0,  # Ctrl-C reaches its parent alone, which ends it.
-    )
-    in_turn = ThreadPoolExecutor(1)
-
-    def share(work: Callable[[], _Result]) -> Callable[[], Done[_Result]]:
-        future = in_turn.submit(partial(_ask, process, work))
-        return lambda: Done(work()) if future.cancel() else future.result()
-
-    try:
-        yield share
-    finally:
-        process.kill()
-        in_turn.shutdown(cancel_futures=True)
-        with suppress(BrokenPipeError):
-            process.communicate()
+    with (
+        TemporaryDirectory() as folder,
+        subprocess.Popen(
+            [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()", folder],
+            bufsize=0,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            pass_fds=[spool.shelf.descriptor],
+            process_group=0,  # Ctrl-C reaches its parent alone, which ends it.
+        ) as process,
+    ):
+        paths = (Path(folder, str(number)) for number in itertools.count())
+        try:
+            yield lambda work: _offer(process, work, next(paths))
+        finally:
+            process.kill()
 
 
-def _ask(process: "subprocess.Popen[bytes]", work: Callable[[], _Result]) -> Done[_Result]:
+def _offer(process: "subprocess.Popen[bytes]", work: Work, path: Path) -> Callable[[], Done]:
     assert process.stdin
+    path.write_bytes(pickle.dumps(work))
+    with suppress(BrokenPipeError):  # Then this process will do it.
+        process.stdin.write(b"+")
+    return partial(_result_of, process, path)
+
+
+def _result_of(process: "subprocess.Popen[bytes]", path: Path) -> Done:
     assert process.stdout
-    try:
-        pickle.dump(work, process.stdin)
-        process.stdin.flush()
-        done: Done[_Result] = pickle.load(process.stdout)
-    except (BrokenPipeError, EOFError, pickle.UnpicklingError):
-        status = process.wait()
-        raise ChildProcessError(f"The second process ended with status {status}.") from None
+    if work := _take(path):
+        return Done(work())
+    while not (answer := path.with_suffix(".done")).exists():
+        if not process.stdout.read(1):
+            raise ChildProcessError(f"The second process ended with status {process.wait()}.")
+    done: Done = pickle.loads(answer.read_bytes())
     return done
 
 
+def _take(path: Path) -> Work | None:
+    try:
+        content = path.read_bytes()
+        path.unlink()
+    except FileNotFoundError:
+        return None
+    work: Work = pickle.loads(content)
+    return work
+
+
 def serve() -> None:
+    """A byte on standard input announces a piece, and one on standard output an answer."""
+    gc.set_threshold(50_000)
     for name in _SLOW_IMPORTS:
         importlib.import_module(name)
     reported = 0.0
-    with suppress(EOFError, BrokenPipeError):  # Its parent has gone.
-        while True:
-            result, spent = pickle.load(sys.stdin.buffer)(), time.process_time()
-            pickle.dump(Done(result, spent - reported), sys.stdout.buffer)
-            sys.stdout.flush()
+    for number, _ in enumerate(iter(partial(sys.stdin.buffer.read, 1), b"")):
+        if work := _take(path := Path(sys.argv[1], str(number))):
+            result, spent = work(), time.process_time()
+            draft = path.with_suffix(".draft")
+            draft.write_bytes(pickle.dumps(Done(result, spent - reported)))
+            draft.replace(path.with_suffix(".done"))
+            print(end="+", flush=True)
             reported = spent

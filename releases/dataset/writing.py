@@ -15,7 +15,7 @@ from enref.conversation import Split
 from enref.facts import Fact
 from enref.formats.columns import optional_keys_in
 from enref.names import NamePool
-from enref.splits import SPLITS
+from enref.splits import SPLITS, Item
 from enref.stats import Statistics
 from releases.dataset import audit, card, citation, croissant, paper, references_table
 from releases.dataset.data_files import ticks_per_conversation, write_data_files
@@ -40,6 +40,8 @@ from releases.spool import Spool
 #: Takes how much is done, how much there is, and what is being done.
 Progress = Callable[[int, int, Fact], None]
 
+_PARTS_BEFORE_FIGURES = 5
+
 
 def unreported(done: int, total: int, message: Fact) -> None:
     """The `Progress` of work that nobody watches."""
@@ -54,6 +56,8 @@ class Contents(NamedTuple):
     options: Options
     facts: StudyFacts
     spool: Spool
+    #: One for each conversation in the spool.
+    items: Sequence[Item]
     placement: Placement
     pins: list[Pinned]
     changes: Changes | None = None
@@ -72,7 +76,7 @@ class Stopwatch(Counter[str]):
         yield
         self[name] += round((time.process_time() - start) * 1000)
 
-    def result_of(self, name: str, shared: Callable[[], Done[Any]]) -> Any:
+    def result_of(self, name: str, shared: Callable[[], Done]) -> Any:
         with self.step(name):
             done = shared()
         self[name] += round(done.cpu_seconds * 1000)
@@ -96,6 +100,8 @@ def write_release(
     counts: dict[Split, Counts] = {split: Counts() for split in places}
     has_sources, origins, optional_keys = False, Origins(), set[str]()
 
+    # The figures need the statistics, so the second process begins with a little of the audit.
+    auditing = list(map(share, parts[:_PARTS_BEFORE_FIGURES]))
     with stopwatch.step("card"):
         for conversation in shelf.in_splits(places):
             split = conversation.split
@@ -110,7 +116,7 @@ def write_release(
             counts[split].turns += len(conversation.turns)
             counts[split].references += conversation.reference_count
     drawing = share(partial(paper.figure_files, statistics, contents.facts))
-    auditing = list(map(share, parts))
+    auditing += map(share, parts[_PARTS_BEFORE_FIGURES:])
     with stopwatch.step("data"):
         data = write_data_files(
             folder,
@@ -126,7 +132,7 @@ def write_release(
             (path := folder / references_table.PATH).parent.mkdir(exist_ok=True)
             references_table.write(shelf.in_splits(places), path)
             references = FileFacts.of(path)
-    findings = []
+    findings = [audit.count_copies(contents.items, places)]
     for part in reversed(auditing):  # The second process works from the other end.
         progress(next(done), total, Step.AUDITING())
         findings.append(stopwatch.result_of("audit", part))

@@ -131,6 +131,7 @@ def build(
         options,
         snapshot.facts,
         snapshot.spool,
+        [row.item for row in snapshot.rows],
         snapshot.placement,
         snapshot.pins,
         Changes.between(last.version, selectors.pins_of(last), snapshot.pins) if last else None,

@@ -2,7 +2,6 @@ import hashlib
 import os
 import time
 from collections import Counter
-from concurrent.futures import Future
 from functools import partial
 
 import psutil
@@ -75,14 +74,15 @@ def test_work_is_done_by_whichever_process_is_free(tmp_path):
     assert not psutil.pid_exists(other)
 
 
-def test_a_second_process_that_dies_makes_no_release(cast, monkeypatch):
-    fill(cast.study, range(10))
-    monkeypatch.setattr(second_process, "LARGE", 1)
-    monkeypatch.setattr(second_process, "__name__", "no_such_module")
-    monkeypatch.setattr(Future, "cancel", lambda _: False)
-    with pytest.raises(ChildProcessError, match="ended with status 1"):
-        export(cast.study)
-    assert not Release.objects.exists()
+def test_a_second_process_that_dies_at_work_is_named_and_leaves_the_rest_to_do(tmp_path):
+    with Spool() as spool, second_process.sharing(spool, second_process.LARGE) as share:
+        first, _ = map(share, (os.getpid, (tmp_path / "begun").touch))
+        eventually((tmp_path / "begun").exists)
+        other, fatal = psutil.Process(first().result), share(partial(os._exit, 3))
+        eventually(lambda: other.status() == psutil.STATUS_ZOMBIE)
+        assert share(os.getpid)().result == os.getpid()
+        with pytest.raises(ChildProcessError, match="ended with status 3"):
+            fatal()
 
 
 def test_a_release_holds_the_current_annotation_of_accepted_chats_and_no_name(cast):

@@ -94,10 +94,10 @@ class Door:
         A task in hand counts both as work and as wanted by its visit. Counting stops at `enough`.
         """
         chats = max(chats_left, 0) if Work.CHAT in self.supply else 0
-        wanted, most = self._wanted_inside(), self.pay.tasks_per_visit
+        wanted, most = self.wanted_inside(), self.pay.tasks_per_visit
         # Nobody has two parts in one chat, or plays a scenario twice.
         playable = chats and min(chats, _scenario_count(self.study.pk)[0][0])
-        work = chats and chats * self._parts_in_a_chat()
+        work = chats and chats * self.parts_in_a_chat()
         if enough and playable >= most and work >= sum(wanted) + enough * most:
             return enough
         waiting = annotations_for_anyone(self.study.pk).values("pk")
@@ -107,14 +107,14 @@ class Door:
         left = work + annotations - sum(min(tasks, reach) for tasks in wanted)
         return max(0, ceil(left / reach))
 
-    def _wanted_inside(self) -> list[int]:
+    def wanted_inside(self) -> list[int]:
         """The tasks that each visit under way has yet to do."""
         besides, since = self.member.pk if self.member else 0, timezone.now() - WORK_KEPT
         # By the whole minute, so that one query serves all who arrive in it.
         visits = _visits_under_way(self.study.pk, besides, since.replace(second=0, microsecond=0))
         return [max(0, tasks - done) for _, tasks, done in visits]
 
-    def _parts_in_a_chat(self) -> Fraction:
+    def parts_in_a_chat(self) -> Fraction:
         """The roles of a chat that such people may take: the mean in `mix`, or else the most."""
         casting = self.casting
         if not casting.settings.offers(ChatSettings.Mode.PAIRED):

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from decimal import Decimal
+from math import ceil
 from typing import NamedTuple
 
 from collector.door import Door
@@ -9,7 +10,7 @@ from collector.quota import chats_collected
 from corpus.selectors import chats_by_scenario
 from scenarios.selectors import approved_scenarios
 from studies.crowd.budget import Funds, funds_of
-from studies.models import Study
+from studies.models import Study, Work
 
 
 class Forecast(NamedTuple):
@@ -20,6 +21,12 @@ class Forecast(NamedTuple):
     usual_for_a_visit: Decimal
     #: Those for whom there is work now. The annotation of chats to come is not counted.
     places_with_work: int
+    #: The chats that are still wanted, and the writers' parts in them.
+    chats: int
+    parts: int
+    #: The tasks that the visits under way have yet to do.
+    wanted_inside: int
+    for_qualifying: Decimal
 
     @property
     def places_paid_for(self) -> int | None:
@@ -59,6 +66,14 @@ def forecast_of(study: Study) -> Forecast:
     if door.rules.quota is not None:
         chats = min(chats, door.rules.quota - chats_collected(study))
     usual = door.for_qualifying + door.pay.tasks_per_visit * door.top_rate
+    chats = max(chats, 0) if Work.CHAT in door.supply else 0
     return Forecast(
-        funds_of(study), door.offer.ceiling, max(usual, door.pay.base_reward), door.places(chats)
+        funds_of(study),
+        most_for_a_visit=door.offer.ceiling,
+        usual_for_a_visit=max(usual, door.pay.base_reward),
+        places_with_work=door.places(chats),
+        chats=chats,
+        parts=chats and ceil(chats * door.parts_in_a_chat()),
+        wanted_inside=sum(door.wanted_inside()),
+        for_qualifying=door.for_qualifying,
     )

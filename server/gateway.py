@@ -3,6 +3,7 @@
 A small body is gathered before its request takes a thread, and an answer is sent after it has left
 one. A large body is read as it comes, since Django may refuse it unread, and has other threads.
 So have the editor's saves, which then never wait behind a crowd that queues for the study's lock.
+So have the health check and, past capacity, the door, which must then answer at once.
 """
 
 import asyncio
@@ -16,11 +17,11 @@ from wsgiref.util import FileWrapper
 
 from a2wsgi.wsgi import Body, build_environ
 
-from frontend.backlog import unanswered
+from frontend.backlog import is_past_capacity, unanswered
 
 # Django's own ASGI handler takes a thread and a connection for each request. A small pool with
 # lasting connections is what lets one process hold a large study.
-PAGE_THREADS, UPLOAD_THREADS, SAVE_THREADS = 4, 4, 2
+PAGE_THREADS, UPLOAD_THREADS, SAVE_THREADS, DOOR_THREADS = 4, 4, 2, 2
 SMALL_BODY_BYTES = 2**20
 PART_BYTES = 2**18
 #: A body that sends nothing for this long is given up.
@@ -33,6 +34,7 @@ class Gateway:
         self._pages = ThreadPoolExecutor(PAGE_THREADS, "page")
         self._uploads = ThreadPoolExecutor(UPLOAD_THREADS, "upload")
         self._saves = ThreadPoolExecutor(SAVE_THREADS, "save")
+        self._door = ThreadPoolExecutor(DOOR_THREADS, "door")
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         loop = asyncio.get_running_loop()
@@ -59,8 +61,7 @@ class Gateway:
                 await send({"type": "http.response.body"})
                 return
 
-        threads = self._saves if scope["query_string"] == b"action=save" else self._pages
-        threads = threads if length <= SMALL_BODY_BYTES else self._uploads
+        threads = self._threads_for(scope) if length <= SMALL_BODY_BYTES else self._uploads
         answer, context = _Answer(), copy_context()
         with nullcontext() if threads is self._uploads else unanswered():
             part = await loop.run_in_executor(threads, context.run, self._begin, answer, environ)
@@ -73,6 +74,12 @@ class Gateway:
         finally:
             if not answer.is_whole:
                 threads.submit(answer.close)
+
+    def _threads_for(self, scope: Any) -> ThreadPoolExecutor:
+        path = scope["path"]
+        if path == "/healthz" or (path.startswith("/enter/") and is_past_capacity()):
+            return self._door
+        return self._saves if scope["query_string"] == b"action=save" else self._pages
 
     def _begin(self, answer: "_Answer", environ: dict[str, Any]) -> bytes:
         answer.take(self._application(environ, answer.start_response))

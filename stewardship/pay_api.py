@@ -11,6 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from collector.forecast import forecast_of
+from stewardship.estimate import estimate_to_finish
 from studies.api.base import InStudy, ShapeField, validated_body
 from studies.crowd.reconciling.comparison import Comparison
 from studies.crowd.reconciling.export import read_export
@@ -32,6 +33,7 @@ class ForecastSerializer(serializers.Serializer[Any]):
     places = serializers.IntegerField(source="forecast.places")
     usual_cost = _money(source="forecast.usual_cost")
     most_cost = _money(source="forecast.most_cost")
+    cost_to_finish = _money(source="estimate.cost")
 
 
 class Budget(InStudy):
@@ -45,7 +47,9 @@ class Budget(InStudy):
     @action(detail=False)
     def budget(self, request: Request, slug: str) -> Response:
         study = self.member.study
-        found = {"currency": PaySettings.of(study).currency, "forecast": forecast_of(study)}
+        currency, forecast = PaySettings.of(study).currency, forecast_of(study)
+        estimate = estimate_to_finish(study, forecast)
+        found = {"currency": currency, "forecast": forecast, "estimate": estimate}
         return Response(ForecastSerializer(found).data)
 
 

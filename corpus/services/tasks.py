@@ -19,7 +19,7 @@ from studies.rows import update_rows
 from studies.wording import gettext
 
 _OPEN = Task.State.OPEN
-_UNHELD = {"assignee_id": None, "claimed_at": None, "lease_until": None}
+UNHELD = {"assignee_id": None, "claimed_at": None, "lease_until": None}
 _UNRESERVED = {"reserved_for_id": None, "reserved_until": None}
 
 
@@ -90,7 +90,7 @@ def hold(task: Task, member: Member) -> None:
 @transaction.atomic
 def give_up(task: Task, member: Member, *, for_good: bool = False) -> None:
     """Return the task to the queue. With `for_good` they are never offered this chat again."""
-    if not _change_in_hand(task, member, **_UNHELD, **_UNRESERVED):
+    if not _change_in_hand(task, member, **UNHELD, **_UNRESERVED):
         raise loss_of(task, member)
     if for_good:
         involve(task.chat, member, Part.SKIPPED)
@@ -101,7 +101,7 @@ def take_back_tasks(member: Member) -> None:
     """Return to the queue the tasks, held or kept for them, that their roles do not allow."""
     kinds = [kind for kind, rule in TASK_RULES.items() if not member.can_act_as(rule.role)]
     tasks = Task.objects.filter(study=member.study_id, state=Task.State.OPEN, kind__in=kinds)
-    tasks.filter(assignee=member).update(**_UNHELD)
+    tasks.filter(assignee=member).update(**UNHELD)
     tasks.filter(reserved_for=member).update(**_UNRESERVED)
 
 

@@ -22,6 +22,7 @@ from frontend.languages.choosing import speak, speak_to_a_stranger
 from frontend.questionnaires.debriefing import debriefing_of
 from frontend.repeats import repeatable_while
 from frontend.requests import absolute_url
+from frontend.status import disk
 from questionnaires.parting import unexplained
 from studies.accounts import services as accounts
 from studies.crowd import arrivals, entry, visits
@@ -37,9 +38,13 @@ _WELCOME_SECONDS = 3600
 _HOLD_SECONDS = (5, 15)
 
 
+def _is_holding_newcomers() -> bool:
+    return is_past_capacity() or disk.is_full()
+
+
 @public_view
 @throttled
-@repeatable_while(is_past_capacity)
+@repeatable_while(_is_holding_newcomers)
 def enter(request: HttpRequest, key: str) -> HttpResponse:
     """Only a POST makes an account, so a link scanner cannot use up a worker's ID.
 
@@ -105,7 +110,7 @@ def _admit(
 ) -> HttpResponse:
     study = door.study
     known = entry.find_participant(study, arrival.participant_id)
-    if not known and is_past_capacity():
+    if not known and _is_holding_newcomers():
         return _hold(request, door, arrival)
     prospects = Door(study, known)
     if known or (has_begun(request) and _is_as_shown(request, prospects)):

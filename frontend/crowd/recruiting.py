@@ -20,6 +20,7 @@ from frontend.requests import absolute_url
 from frontend.studies.first_steps import translation_steps
 from scenarios.models import RoleKind
 from stewardship import preview as previews
+from stewardship.estimate import estimate_to_finish
 from studies.crowd.arrivals import entry_query, sample_query
 from studies.crowd.entry import keep_codes
 from studies.crowd.pay_report import visits_by_ending
@@ -36,13 +37,15 @@ def recruit(request: HttpRequest, member: Member) -> HttpResponse:
             messages.success(request, "The platform's settings have been saved.")
             return redirect("crowd:recruit", study.slug)
     door, rules = EntrySettings.of(study), AdmissionSettings.of(study)
+    forecast = forecast_of(study)
     context = {
         "form": form,
         "link": _link(request, door) + entry_query(door) if door.is_on else "",
         "is_public": bool(settings.PUBLIC_URL),
         "has_work": bool(supply_for_newcomers(study)),
         "to_translate": list(translation_steps(study)),
-        "forecast": forecast_of(study),
+        "forecast": forecast,
+        "estimate": estimate_to_finish(study, forecast),
         "hourly_kinds": study.role_kinds.filter(paid_for=RoleKind.PaidFor.HOUR).order_by("pk"),
         "warnings": prolific_warnings(study),
         "rules": rules,

@@ -42,7 +42,10 @@ def recent_timings() -> list[Timing]:
         for made, started in jobs.values_list("created_at", "started_at")
         if started
     ]
-    return [*_timings("Responses", responses, slow=1), *_timings("Waits of jobs", waits, slow=30)]
+    return [
+        *_timings("Responses", responses, slow=1),
+        *_timings("Time in the queue", waits, slow=30),
+    ]
 
 
 def _timings(what: str, aged: list[tuple[float, float]], *, slow: float) -> Iterable[Timing]:

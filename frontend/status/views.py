@@ -1,5 +1,3 @@
-import shutil
-
 from django.conf import settings
 from django.contrib import messages
 from django.db import connection
@@ -9,6 +7,7 @@ from django.views.decorators.http import require_POST
 
 from frontend.access import owner_view
 from frontend.requests import requested_page
+from frontend.status import disk
 from frontend.status.timings import recent_timings
 from studies.jobs import pulses
 from studies.jobs import services as jobs
@@ -21,10 +20,11 @@ LOW_DISK_BYTES = 2**30
 def page(request: HttpRequest, user: User) -> HttpResponse:
     all_jobs = Job.objects.select_related("study").defer("arguments", "result").order_by("pk")
     queued = all_jobs.filter(state=Job.State.QUEUED)
-    free_bytes = shutil.disk_usage(settings.ENREF_HOME).free
+    free_bytes = disk.free_bytes()
     context = {
         "database": connection.display_name,
         "free_bytes": free_bytes,
+        "disk_is_full": not disk.has_room(),
         "disk_is_low": free_bytes < LOW_DISK_BYTES,
         "broker": "Redis" if settings.REDIS_URL else "Embedded",
         "scheduler": pulses.alive(Pulse.Process.SCHEDULER).first(),

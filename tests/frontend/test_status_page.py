@@ -3,6 +3,7 @@ from datetime import timedelta
 import httpx
 import pytest
 
+from frontend.status import disk
 from studies.accounts.services import create_account
 from studies.models import Job
 from tests.support.cast import PASSWORD, client_for
@@ -23,6 +24,12 @@ def test_page_names_what_is_not_running_and_retries_a_failed_job(cast, owner):
 
     assert "1 waiting" in page
     assert "No job has failed" in page
+
+
+def test_page_blames_a_full_disk_and_not_the_silent_processes(owner, monkeypatch):
+    monkeypatch.setattr(disk, "free_bytes", lambda: 0)
+    page = owner.get("/status/").text
+    assert (">Full<" in page, "enref serve" in page) == (True, False)
 
 
 def test_page_sees_the_real_worker_scheduler_and_broker(celery_worker, owner):

@@ -28,7 +28,7 @@ def test_pages_are_served_while_bodies_stall(site, length):
             stalled = stack.enter_context(socket.create_connection(("127.0.0.1", site.port)))
             stalled.sendall(head.encode())
         for _ in range(3):
-            reply = httpx.get(f"{site.url}/healthz", trust_env=False, timeout=PATIENCE_SECONDS)
+            reply = httpx.get(f"{site.url}/sign-in/", trust_env=False, timeout=PATIENCE_SECONDS)
             assert reply.status_code == 200
 
 
@@ -80,21 +80,23 @@ def test_pages_are_served_while_downloads_stall_and_those_then_arrive_whole(tmp_
         assert set(run(play(stack))) == {(200, file.read_bytes())}
 
 
-def test_a_save_is_answered_while_every_page_waits():
+@pytest.mark.parametrize("urgent", ["/task?action=save", "/healthz", "/enter/key/"])
+def test_a_save_the_health_check_and_the_door_answer_while_every_page_waits(monkeypatch, urgent):
+    monkeypatch.setattr(backlog, "LONG_WAIT_SECONDS", 0)
     may_answer = threading.Event()
 
     def view(environ):
-        if environ["PATH_INFO"] == "/enter":
+        if environ["PATH_INFO"] == "/page":
             assert may_answer.wait(PATIENCE_SECONDS)
         return HttpResponse()
 
     async def play():
         server = serving(view)
-        crowd = asyncio.gather(*(ask(server, "/enter") for _ in range(2 * PAGE_THREADS)))
+        crowd = asyncio.gather(*(ask(server, "/page") for _ in range(backlog.LONG_QUEUE)))
         await asyncio.sleep(0)
-        saved = await ask(server, "/task?action=save")
+        answered = await ask(server, urgent)
         may_answer.set()
-        return {saved, *await crowd}
+        return {answered, *await crowd}
 
     assert run(play()) == {(200, b"")}
 

@@ -8,7 +8,10 @@ from django.core.cache import cache
 from django.test import Client
 from django.urls import reverse
 
-from studies.crowd.onboarding import publish_texts
+from collector.door import Door
+from studies.crowd.arrivals import Arrival
+from studies.crowd.entry import TurnedAway, enter
+from studies.crowd.onboarding import give_consent, publish_texts
 from studies.models import AdmissionSettings, Ending, EntrySettings, PaySettings, Work
 from studies.pay.earnings import latest_visit
 from studies.pay.ledger import record_work
@@ -120,3 +123,13 @@ def code_for(study, ending):
 
 def ledger_of(member):
     return [(entry.work, str(entry.amount)) for entry in member.ledger.order_by("pk")]
+
+
+def let_in(study, name):
+    """The worker, who has consented, or None."""
+    try:
+        member = enter(study, Arrival(name, f"s-{name}", "", False, name), Door(study), proven=())
+    except TurnedAway:
+        return None
+    give_consent(member, 1)
+    return member

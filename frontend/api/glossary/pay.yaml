@@ -10,6 +10,7 @@ Forecast:
   places: ["How many more visits have both work and money.", 60]
   usual_cost: ["What those places cost if nobody waits in vain.", "132.00"]
   most_cost: ["What those places would reserve.", "180.00"]
+  cost_to_finish: ["About what the wanted chats will cost, with all annotation and review, and no waits or send-backs.", "410.00"]
 
 Export:
   file: ["Prolific's export of submissions, as CSV.", prolific_export.csv]

@@ -15,7 +15,6 @@ from django.test.utils import CaptureQueriesContext
 from annotation.gold.qualification import next_question, submit_answer
 from annotation.services.claims import claim_task, skip_task
 from collector.door import Door
-from collector.forecast import forecast_of
 from collector.selectors import open_seat
 from collector.services import chatting, queue, rooms
 from collector.services.withdrawal import finish_own_visit
@@ -23,16 +22,16 @@ from collector.tasks import enforce_chat_deadlines
 from corpus.models import Status, TaskKind
 from corpus.selectors import task_in_hand
 from corpus.services.tasks import claim, finish
+from corpus.tasks import free_the_pay_of_lapsed_claims
 from enref.errors import EnrefError
 from scenarios.kinds import add_kind
 from scenarios.models import Character
 from scenarios.services import ScenarioText, approve_scenario, retire_scenario, write_scenario
-from studies.api.tokens import issue_token
 from studies.crowd import budget
 from studies.crowd.admission import obstacle
 from studies.crowd.arrivals import Arrival
 from studies.crowd.budget import funds_of
-from studies.crowd.entry import TurnedAway, enter
+from studies.crowd.entry import enter
 from studies.crowd.onboarding import finish_tutorial, give_consent
 from studies.models import Member, Role, Visit, Work
 from studies.pay.earnings import spent, total
@@ -41,6 +40,7 @@ from tests.support.cast import ANNOTATED, SCENARIO, client_for
 from tests.support.chatting import arrive, pair, say
 from tests.support.crowd import (
     ledger_of,
+    let_in,
     open_to_prolific,
     page_of,
     press_finish,
@@ -67,16 +67,6 @@ def money(study):
     return str(funds.spent), str(funds.reserved), str(funds.free)
 
 
-def let_in(study, name):
-    """The worker, who has consented, or None."""
-    try:
-        member = enter(study, Arrival(name, f"s-{name}", "", False, name), Door(study), proven=())
-    except TurnedAway:
-        return None
-    give_consent(member, 1)
-    return member
-
-
 def invited(cast, role=Role.WORKER):
     member = cast.person(role)
     give_consent(member, 1)
@@ -91,7 +81,7 @@ def test_entry_reserves_what_a_visit_can_cost_and_its_end_frees_the_rest(cast, p
     set_budget(paid_study, "4.00")
     member = recruit(paid_study, "a")
     assert money(paid_study) == ("0.00", "2.30", "1.70")
-    assert "no place" in Client().get(prolific_link(paid_study, "b")).text
+    assert "No place" in Client().get(prolific_link(paid_study, "b")).text
 
     for _ in range(2):
         cast.chat()
@@ -268,57 +258,29 @@ def test_someone_who_waits_on_duty_goes_off_when_no_chat_could_be_paid(cast, pas
     assert funds_of(cast.study).reserved == 0
 
 
-def test_the_door_lets_in_only_as_many_as_the_quota_has_work_for(cast, paid_study, pass_time):
-    cast.scenario(chats_wanted=50)
-    set_admission(paid_study, quota=5)
-    assert "Offer 5 places" in client_for(cast.researcher).get(page_of(paid_study, "recruit")).text
+def test_a_lapsed_claim_gives_up_its_pay_when_another_needs_it(cast, paid_study, pass_time):
+    set_budget(paid_study, "0.62")
+    gone, other = invited(cast), invited(cast)
+    cast.chat(), claim_task(gone)
+    free_the_pay_of_lapsed_claims()
+    assert "budget" in str(obstacle(other, Work.ANNOTATION))
 
-    inside = [member for n in range(12) if (member := let_in(paid_study, f"w{n}"))]
-
-    assert len(inside) == 5
-    assert paid_study.members.exclude(participant_id="").count() == 5
     pass_time(minutes=31)
-    assert let_in(paid_study, "late")
+    free_the_pay_of_lapsed_claims()
+    assert obstacle(other, Work.ANNOTATION) is None
+    annotate(other)
+    assert money(paid_study) == ("0.62", "0.00", "0.00")
 
 
-@pytest.mark.parametrize(("quota", "places"), [(0, 0), (1, 2), (2, 2), (3, 3)])
-def test_a_small_quota_still_lets_partners_in(cast, paid_study, quota, places):
-    cast.scenario()
-    set_admission(paid_study, quota=quota)
-    assert sum(bool(let_in(paid_study, f"w{n}")) for n in range(5)) == places
-
-
-def test_the_forecast_gives_the_places_that_the_door_then_has(cast, paid_study):
-    cast.scenario(chats_wanted=50)
-    set_admission(paid_study, quota=5, budget=Decimal(10))
-    api = Client(headers={"Authorization": f"Bearer {issue_token(cast.researcher.user, 'pay')}"})
-    assert api.get("/api/studies/trip/pay/budget/").json() == {
-        "currency": "GBP",
-        "budget": "10.00",
-        "spent": "0.00",
-        "reserved": "0.00",
-        "free": "10.00",
-        "most_for_a_visit": "2.30",
-        "places": 4,
-        "usual_cost": "6.80",
-        "most_cost": "9.20",
-    }
-    page = client_for(cast.researcher).get(page_of(paid_study, "recruit"))
-    assert "raise the budget</a> to £11.50" in page.text
-    assert sum(bool(let_in(paid_study, f"w{n}")) for n in range(8)) == 4
-
-
-def test_the_forecast_counts_each_scenario_at_its_own_size(cast, paid_study):
-    six = tuple(Character(name, "unknown") for name in ("Al", "Bo", "Cy", "Di", "Ed", "Flo"))
-    cast.scenario(ScenarioText("Six friends pick a film.", six), chats_wanted=1)
-    cast.scenario(chats_wanted=20)
-    assert forecast_of(paid_study).places_with_work == (3 * 2 + 6 + 20 * 2) / 2
-
-
-def test_the_forecast_says_that_time_on_duty_comes_on_top(cast, paid_study):
-    add_kind(paid_study, name="Wizard", stays_on_duty=True, paid_for="hour", rate=Decimal(18))
-    page = client_for(cast.researcher).get(page_of(paid_study, "recruit"))
-    assert "as Wizard is not included. It costs £18.00 an hour" in page.text
+@pytest.mark.parametrize("later", ["10.00", "0.10"])
+def test_a_lapsed_claim_otherwise_keeps_its_pay_for_a_day(cast, paid_study, pass_time, later):
+    set_budget(paid_study, "10.00")
+    cast.chat(), claim_task(invited(cast))
+    set_budget(paid_study, later)
+    for hours, reserved in ((23, "0.62"), (2, "0.00")):
+        pass_time(hours=hours)
+        free_the_pay_of_lapsed_claims()
+        assert money(paid_study)[1] == reserved
 
 
 def test_no_race_takes_what_is_reserved_past_the_budget(transactional_db, cast):

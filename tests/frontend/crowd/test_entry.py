@@ -170,7 +170,7 @@ def test_a_newcomer_to_a_full_study_gets_a_code_and_no_account(paid_study, shut)
 
 def test_a_study_for_trusted_workers_turns_a_stranger_away(paid_study):
     set_admission(paid_study, trusted_only=True)
-    assert "no place for you" in begin(Client(), prolific_link(paid_study, "abc")).text
+    assert "No place is free" in begin(Client(), prolific_link(paid_study, "abc")).text
 
 
 def test_the_link_does_not_sign_a_researcher_out(cast, paid_study):
@@ -242,7 +242,7 @@ def test_the_consent_form_cannot_be_emptied_while_the_link_is_on(cast, paid_stud
 def test_with_no_consent_form_no_stranger_enters_or_works(cast, paid_study):
     inside = recruit(paid_study, "abc", consents=False)
     set_admission(paid_study, consent=None)
-    assert "no place for you" in Client().get(prolific_link(paid_study, "xyz")).text
+    assert "No place is free" in Client().get(prolific_link(paid_study, "xyz")).text
     assert "no consent form" in str(obstacle(inside, Work.CHAT))
     assert code_for(paid_study, Ending.NO_WORK) in press_finish(inside).text
     assert obstacle(cast.worker, Work.CHAT) is None

@@ -17,6 +17,7 @@ from frontend import backlog
 from frontend.annotation import offers
 from frontend.chat import protocol
 from frontend.crowd.throttle import EntryThrottle
+from frontend.status import disk
 from studies.models import Role, Visit
 from tests.support.chatting import arrive, talk
 from tests.support.crowd import page_of, prolific_link, recruit, set_admission
@@ -128,7 +129,7 @@ def test_past_capacity_a_newcomer_is_held_and_then_goes_on_from_where_they_were(
     bare = link.partition("?")[0]  # As if its signature had expired.
 
     held = busy(client.get, link)
-    assert (held.status_code, "Many people are arriving" in held.text) == (503, True)
+    assert (held.status_code, "cannot take more people" in held.text) == (503, True)
     assert 5 <= int(held["Retry-After"]) <= 15
     held = busy(client.post, bare, hidden_fields(held.text))
     welcome = client.post(bare, hidden_fields(held.text))
@@ -138,6 +139,11 @@ def test_past_capacity_a_newcomer_is_held_and_then_goes_on_from_where_they_were(
     held = busy(client.post, bare, hidden_fields(welcome.text))
     assert (held.status_code, Visit.objects.count()) == (503, 0)
     assert "Your consent" in client.post(bare, hidden_fields(held.text), follow=True).text
+
+
+def test_a_full_disk_holds_newcomers_too(paid_study, monkeypatch):
+    monkeypatch.setattr(disk, "free_bytes", lambda: 0)
+    assert Client().get(prolific_link(paid_study, "a")).status_code == 503
 
 
 def test_holding_a_newcomer_writes_nothing(paid_study):

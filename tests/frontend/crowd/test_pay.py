@@ -199,7 +199,7 @@ def test_the_cap_holds_over_visits(paid_study):
     work(member, "chat")
     assert "as many tasks as one person may" in str(obstacle(member, Work.ANNOTATION))
     assert code_for(paid_study, Ending.COMPLETED) in press_finish(member).text
-    assert "no place" in member.client.get(prolific_link(paid_study, "abc", "sub3")).text
+    assert "No place" in member.client.get(prolific_link(paid_study, "abc", "sub3")).text
 
 
 def test_subtotals_never_change_what_was_spent(cast, paid_study, pass_time):

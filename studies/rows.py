@@ -30,6 +30,16 @@ def row_with(model: type[_Row], **columns: Any) -> _Row | None:
     return next(iter(rows_with(model, clause="LIMIT 1", **columns)), None)
 
 
+def insert(row: Model) -> None:
+    """As `row.save()` for a new row, but it does not learn its ID."""
+    connection = connections[DEFAULT_DB_ALIAS]
+    fields = [field for field in row._meta.fields if not field.primary_key]
+    values = [field.get_db_prep_save(getattr(row, field.attname), connection) for field in fields]
+    columns, places = ", ".join(f'"{f.column}"' for f in fields), ", ".join(["%s"] * len(fields))
+    with _cursor() as cursor:
+        cursor.execute(f"INSERT INTO {row._meta.db_table} ({columns}) VALUES ({places})", values)
+
+
 def update_rows(model: type[Model], changes: Mapping[str, object], **columns: object) -> int:
     """As `filter(**columns).update(**changes)`, with IDs in place of rows."""
     connection = connections[DEFAULT_DB_ALIAS]
@@ -37,7 +47,7 @@ def update_rows(model: type[Model], changes: Mapping[str, object], **columns: ob
     fields = _fields(model)
     values = [fields[n].get_db_prep_save(v, connection) for n, v in (*changes.items(), *tested)]
     setting = ", ".join(f'"{name}" = %s' for name in changes)
-    with connection.cursor() as cursor:
+    with _cursor() as cursor:
         cursor.execute(
             f"UPDATE {model._meta.db_table} SET {setting} WHERE {_tests(columns)}", values
         )
@@ -70,9 +80,14 @@ def count_of(rows: QuerySet[Any]) -> Subquery:
 
 
 def fetch(sql: str, values: Sequence[Any]) -> list[tuple[Any, ...]]:
-    with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
+    with _cursor() as cursor:
         cursor.execute(sql, values)
         return list(cursor.fetchall())
+
+
+def _cursor() -> Any:
+    connection: Any = connections[DEFAULT_DB_ALIAS]
+    return connection.prepared_cursor()
 
 
 def _tests(columns: Mapping[str, object]) -> str:

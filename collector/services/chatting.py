@@ -9,7 +9,7 @@ from collector import script
 from collector.authorship import believable
 from collector.drafts import origin_after_draft
 from collector.goals import goals_of, owes_goals
-from collector.hot_queries import insert, messages_with_key, room_with_seats
+from collector.hot_queries import messages_with_key, room_with_seats
 from collector.models import MAX_MESSAGE_LENGTH, MAX_MESSAGES, Message, Report, Seat
 from collector.pay import Event
 from collector.services import rooms
@@ -21,7 +21,7 @@ from enref.errors import EnrefError
 from enref.lines import NOT_TEXT
 from enref.tokens import token_spans
 from scenarios.models import MIN_ROLES
-from studies.rows import save_fields
+from studies.rows import insert, save_fields
 from studies.wording import gettext, ngettext
 
 #: A worker may send this many messages at once, and then one for each `PACE`.

@@ -1,7 +1,8 @@
 """What a worker can do in the waiting room: join, go on duty, wait and leave.
 
 It runs under the study's lock, so that two who arrive together cannot miss each other. Only a page
-that asks while nothing changes is answered without it.
+that asks while nothing changes is answered without it. A whole crowd waits for that lock, so what
+may bar a worker is asked before it is taken.
 """
 
 from datetime import datetime, timedelta
@@ -15,6 +16,7 @@ from collector.casting import Casting, Player
 from collector.models import ChatSettings, Room, Ticket
 from collector.pay import paid_for_waiting, wait_key, wait_rate
 from collector.phrases import NoChat
+from collector.quota import quota_is_full
 from collector.services import chatting, promises, shifts, starting, tickets
 from collector.services.rooms import take_seat
 from collector.updates import QueueUpdate
@@ -37,14 +39,15 @@ _PAIRED = ChatSettings.Mode.PAIRED
 
 def join(member: Member) -> None:
     """Take a place, or keep the one they have. They are matched once their page is open."""
+    casting = Casting(member.study)
+    reason = selectors.chat_obstacle(member, _PAIRED, casting=casting, is_reserved=True)
     with tickets.queue_of(member.study) as now:
         if selectors.open_seat(member):
             return
         ticket = tickets.current(member, now)
         if ticket and not ticket.has_missed:
             return
-        casting = Casting(member.study)
-        if reason := selectors.chat_obstacle(member, _PAIRED, casting=casting, is_reserved=True):
+        if reason:
             raise reason.error()
         promises.promise_place(tickets.issue(member, now), casting, now)
 
@@ -88,17 +91,14 @@ def can_change_partner(member: Member, room_id: int) -> bool:
 
 def attend(member: Member, *, ready: bool = False) -> QueueUpdate:
     """Their page is open: look for a partner, and say how things stand."""
-    if not ready and (update := _without_lock(member)):
+    earlier, casting = selectors.ticket_of(member), Casting(member.study)
+    if not ready and (update := _without_lock(member, earlier, casting)):
         return update
+    cleared = earlier if earlier and _is_clear(earlier, casting) else None
     with tickets.queue_of(member.study) as now:
-        ticket, casting = tickets.current(member, now), Casting(member.study)
-        if ticket is None:
+        if (ticket := tickets.current(member, now)) is None:
             return _outside(member, casting)
-        if began := waiting.new_visit_began(ticket):
-            ticket.joined_at = began  # The last visit was paid for the wait so far.
-            ticket.promised = None
-            ticket.save(update_fields=["joined_at", "promised"])
-        reason = waiting.obstacle_to(ticket, tickets.player_of(ticket).duty, casting)
+        reason = None if _is_still_clear(ticket, cleared) else _obstacle_to(ticket, casting)
         if reason := reason or _lacks_money(ticket, casting, now):
             _pay_wait(ticket, now)
             tickets.drop(ticket, now)
@@ -122,14 +122,34 @@ def attend(member: Member, *, ready: bool = False) -> QueueUpdate:
         return waiting.matched(ticket, room, now)
 
 
-def _without_lock(member: Member) -> QueueUpdate | None:
-    now, ticket = timezone.now(), selectors.ticket_of(member)
+def _is_clear(ticket: Ticket, casting: Casting) -> bool:
+    is_plain = not (ticket.shift_id or waiting.new_visit_began(ticket))
+    return is_plain and not waiting.obstacle_to(ticket, None, casting)
+
+
+def _is_still_clear(ticket: Ticket, cleared: Ticket | None) -> bool:
+    """Only the quota is kept by the lock. The rest could as well change just after it."""
+    if cleared is None or ticket.joined_at != cleared.joined_at:
+        return False
+    return bool(ticket.match_id) or not (cleared.match_id or quota_is_full(ticket.member.study))
+
+
+def _obstacle_to(ticket: Ticket, casting: Casting) -> Fact | None:
+    if began := waiting.new_visit_began(ticket):
+        ticket.joined_at = began  # The last visit was paid for the wait so far.
+        ticket.promised = None
+        ticket.save(update_fields=["joined_at", "promised"])
+    return waiting.obstacle_to(ticket, tickets.player_of(ticket).duty, casting)
+
+
+def _without_lock(member: Member, ticket: Ticket | None, casting: Casting) -> QueueUpdate | None:
+    now = timezone.now()
     if ticket is None:
         seat = selectors.open_seat(member)
         return QueueUpdate("chatting", room=seat.room_id) if seat else None
     if ticket.present_until <= now:
         return None
-    update = waiting.update_if_settled(ticket, Casting(member.study), now)
+    update = waiting.update_if_settled(ticket, casting, now)
     if update and ticket.present_until < now + PRESENCE - RENEWED_AFTER:
         # One who stays present changes nobody's chance of a match.
         unchanged = Ticket.objects.filter(pk=ticket.pk, present_until=ticket.present_until)
@@ -143,7 +163,7 @@ def step_away(member: Member) -> None:
         return
     with tickets.queue_of(member.study) as now:
         if ticket := selectors.ticket_of(member):
-            ticket.present_until = now
+            ticket.present_until = min(ticket.present_until, now)
             save_fields(ticket, ["present_until"])
             tickets.unmatch(ticket)
 

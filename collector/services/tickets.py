@@ -27,23 +27,30 @@ def queue_of(study: Study) -> Iterator[datetime]:
     with transaction.atomic(), remembering():
         locked(study)
         now = timezone.now()
-        enforce_deadlines(study, now)
+        _dissolve_unanswered(study)
         yield now
 
 
 def enforce_deadlines(study: Study, now: datetime) -> None:
+    _dissolve_unanswered(study)
+    study.tickets.filter(match=None, present_until__lte=now - PLACE_KEPT).delete()
+
+
+def _dissolve_unanswered(study: Study) -> None:
     for room in selectors.unanswered_rooms(study):
         silent = room.tickets.filter(is_ready=False)
         for shift in Shift.objects.filter(pk__in=silent.values("shift")):
             shifts.end(shift)
         silent.update(has_missed=True)
         dissolve(room)
-    study.tickets.filter(match=None, present_until__lte=now - PLACE_KEPT).delete()
 
 
 def current(member: Member, now: datetime) -> Ticket | None:
     """Their ticket. Someone on duty who comes back from a chat gets a new one."""
     ticket = selectors.ticket_of(member)
+    if ticket and not ticket.match_id and ticket.present_until <= now - PLACE_KEPT:
+        ticket.delete()
+        ticket = None
     shift = ticket.shift if ticket else selectors.open_shift(member)
     if shift and end_if_lapsed(shift, now):
         return None

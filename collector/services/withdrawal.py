@@ -15,11 +15,11 @@ from collector.services.promises import promise_duty
 from collector.services.shifts import LAPSES_AFTER
 from collector.supply import work_waiting_for
 from enref.errors import EnrefError
-from studies.crowd.budget import funds_of, outgrows_ceiling
+from studies.crowd.budget import funds_of, has_promises, outgrows_ceiling
 from studies.crowd.visits import finish_visit
 from studies.locking import locked
 from studies.models import AdmissionSettings, Member, Payout, Visit
-from studies.pay.earnings import balance_of, total
+from studies.pay.earnings import balance_of, latest_visit, total
 from studies.rows import row_with
 from studies.wording import gettext
 
@@ -84,6 +84,13 @@ def finish_own_visit(member: Member, *, early: bool, seen: str | None) -> None:
     if not has_budget and not open_shift(member):
         finish_visit(member, work_waiting_for(member), early=early, seen=seen)
         return
+    with transaction.atomic():
+        # With nothing in hand, ending can only free money, and so need not wait for the study.
+        visit = latest_visit(locked(member))
+        if not (visit and has_promises(visit)) and not (ticket_of(member) or open_shift(member)):
+            finish_visit(member, work_waiting_for(member), early=early, seen=seen)
+            return
+        transaction.set_rollback(True)  # The study must be locked first.
     locked(member.study)
     was_open = row_with(Visit, member_id=member.pk, ended_at=None)
     visit = finish_visit(

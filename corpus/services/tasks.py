@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from functools import partial
 from typing import Any
 
 from django.db import IntegrityError, transaction
@@ -137,10 +138,10 @@ def _claim_oldest(applicant: Applicant, kind: TaskKind) -> Task | None:
         now, rate = timezone.now(), applicant.rate_for(work)
         lease = {"assignee_id": member.pk, "claimed_at": now, "promised": rate}
         lease["lease_until"] = _lease_end(member, now)
-        with applicant.promising(work, rate):
-            # Succeeds only if the task is as it was read, so two people never win one task.
-            if update_rows(Task, lease, id=task.pk, state=_OPEN, lease_until=task.lease_until):
-                return _with(task, lease)
+        # Succeeds only if the task is as it was read, so two people never win one task.
+        as_read = {"id": task.pk, "state": _OPEN, "lease_until": task.lease_until}
+        if applicant.promise(work, rate, partial(update_rows, Task, lease, **as_read)):
+            return _with(task, lease)
     return None
 
 

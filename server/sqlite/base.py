@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from django.db.backends.sqlite3 import base
+from django.db.backends.utils import CursorWrapper
 
 from frontend.backlog import is_live_chat
 from server.sqlite.turns import Turns
@@ -13,6 +14,10 @@ _turns: defaultdict[str, Turns] = defaultdict(Turns)
 
 class DatabaseWrapper(base.DatabaseWrapper):
     _turn: Turns | None = None
+
+    def prepared_cursor(self) -> CursorWrapper:
+        """Any of SQLite's keeps its statements."""
+        return self.cursor()
 
     def _start_transaction_under_autocommit(self) -> None:
         turn = _turns[str(self.settings_dict["NAME"])]

@@ -4,7 +4,7 @@ Every claim passes through it, so a rule that the study does not use costs no qu
 reads more as the corpus grows.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from decimal import Decimal
 from functools import cached_property
@@ -93,9 +93,22 @@ class Applicant:
         with transaction.atomic():
             if is_capped:
                 locked(self.member.study)
+                if self.visit:
+                    locked(self.member)
             yield
             if is_capped:
                 budget.cover(self.member, self.visit, work)
+
+    def promise(self, work: Work, amount: Decimal, write: Callable[[], int]) -> int:
+        """As `promising`, but what their visit has reserved does not wait for the study's lock."""
+        if self.visit and self.rules.budget is not None:
+            with transaction.atomic():
+                locked(self.member)
+                if not (written := write()) or budget.is_within_ceiling(self.visit, work):
+                    return written
+                transaction.set_rollback(True)
+        with self.promising(work, amount):
+            return write()
 
     @property
     def owes_consent(self) -> bool:

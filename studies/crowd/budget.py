@@ -2,7 +2,8 @@
 
 A visit reserves its ceiling, and its work draws on that. Any other work in hand reserves its own
 pay, in a row that is a `Promise`. Whoever adds to either holds the study's lock, writes, and then
-checks that the budget is not passed.
+checks that the budget is not passed. A visit's worker is locked too, and that alone is enough for
+work that its ceiling covers.
 """
 
 from decimal import Decimal
@@ -100,6 +101,16 @@ def cover(member: Member, visit: Visit | None, work: Work) -> None:
         Visit.objects.filter(pk=visit.pk).update(ceiling=most)
     if funds_of(member.study).is_passed:
         raise Obstacle.BUDGET_REACHED().error()
+
+
+def is_within_ceiling(visit: Visit, work: Work) -> bool:
+    """Call with its worker locked, after writing a promise."""
+    tally = _tally_of(visit)
+    return tally.is_open and _most_of(visit, work, tally) <= tally.ceiling
+
+
+def has_promises(visit: Visit) -> bool:
+    return _tally_of(visit).promised > 0
 
 
 def outgrows_ceiling(visit: Visit) -> bool:

@@ -8,6 +8,7 @@ from django.db import connection
 from django.utils import timezone
 
 from studies.membership.models import Role
+from studies.rows import fetch
 
 _SESSIONS = "SELECT session_key FROM django_session WHERE expire_date > %s AND session_key IN"
 _MEMBERS = (
@@ -30,6 +31,4 @@ def passwords_and_roles(member_ids: Collection[int]) -> dict[int, tuple[str, set
 def _rows(query: str, among: Collection[Any], *before: Any) -> list[tuple[Any, ...]]:
     if not among:
         return []
-    with connection.cursor() as cursor:
-        cursor.execute(f"{query} ({', '.join(['%s'] * len(among))})", [*before, *among])
-        return list(cursor.fetchall())
+    return fetch(f"{query} ({', '.join(['%s'] * len(among))})", [*before, *among])

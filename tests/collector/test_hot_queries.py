@@ -10,13 +10,13 @@ from django.forms import model_to_dict
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from collector.hot_queries import insert, messages_with_key, room_with_seats
+from collector.hot_queries import messages_with_key, room_with_seats
 from collector.models import Message, Room, Seat
 from collector.services import chatting
 from studies.membership.hot_queries import live_sessions, passwords_and_roles
 from studies.membership.members import remove_identity
 from studies.models import Member, Role
-from studies.rows import save_fields
+from studies.rows import insert, save_fields
 from tests.support.chatting import pair
 
 

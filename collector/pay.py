@@ -14,7 +14,7 @@ from studies.pay.earnings import latest_visit, rate_of, tasks_done, total
 from studies.pay.models import Rates
 from studies.pay.money import in_cents
 from studies.remembering import read_once
-from studies.rows import row_with
+from studies.rows import having, row_with
 
 
 class Event(StrEnum):
@@ -87,9 +87,9 @@ def is_hourly(seat: Seat) -> bool:
 
 def seat_rate(seat: Seat, work: Work) -> Decimal:
     """What the chat or the wait earns in this seat. Time on duty already pays for both."""
-    if seat.member is None or is_hourly(seat):
+    if (member := having(seat, "member").member) is None or is_hourly(seat):
         return Decimal(0)
-    return rate_of(seat.member, work, seat.rate if work == Work.CHAT else seat.wait_rate)
+    return rate_of(member, work, seat.rate if work == Work.CHAT else seat.wait_rate)
 
 
 def seat_key(seat: Seat, work: Work) -> str:

@@ -150,6 +150,8 @@ def _seats_of(member_id: int) -> QuerySet[Any]:
 def ticket_of(member: Member) -> Ticket | None:
     if ticket := row_with(Ticket, member_id=member.pk):
         ticket.member = member
+        if ticket.match_id:  # Without the lock, the match may just have been dissolved.
+            ticket.match = row_with(Room, id=ticket.match_id)
     return ticket
 
 

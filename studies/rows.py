@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Func, IntegerField, Model, QuerySet, Subquery
+from django.db.models.base import ModelState
 
 _Row = TypeVar("_Row", bound=Model)
 _Rows = Iterable[Sequence[Any]]
@@ -30,14 +31,25 @@ def row_with(model: type[_Row], **columns: Any) -> _Row | None:
     return next(iter(rows_with(model, clause="LIMIT 1", **columns)), None)
 
 
-def insert(row: Model) -> None:
+def having(row: _Row, *relations: str) -> _Row:
+    """The row, with what these foreign keys point to already read."""
+    for name in relations:
+        field = _fields(type(row))[f"{name}_id"]
+        if (pk := getattr(row, field.attname)) is not None and not field.is_cached(row):
+            for related in rows_with(field.related_model, id=pk):
+                field.set_cached_value(row, related)
+    return row
+
+
+def insert(row: Model, *, unless_there: bool = False) -> None:
     """As `row.save()` for a new row, but it does not learn its ID."""
     connection = connections[DEFAULT_DB_ALIAS]
-    fields = [field for field in row._meta.fields if not field.primary_key]
-    values = [field.get_db_prep_save(getattr(row, field.attname), connection) for field in fields]
+    fields = [field for field in row._meta.fields if field is not row._meta.auto_field]
+    values = [field.get_db_prep_save(field.pre_save(row, True), connection) for field in fields]
     columns, places = ", ".join(f'"{f.column}"' for f in fields), ", ".join(["%s"] * len(fields))
+    sql = f"INSERT INTO {row._meta.db_table} ({columns}) VALUES ({places})"
     with _cursor() as cursor:
-        cursor.execute(f"INSERT INTO {row._meta.db_table} ({columns}) VALUES ({places})", values)
+        cursor.execute(f"{sql} ON CONFLICT DO NOTHING" if unless_there else sql, values)
 
 
 def update_rows(model: type[Model], changes: Mapping[str, object], **columns: object) -> int:
@@ -106,7 +118,15 @@ def _reader(model: type[Model]) -> tuple[str, Callable[[_Rows], list[Any]]]:
     """The SELECT of all its columns, and what makes instances of such rows."""
     select, _, convert = _compiled(model._base_manager.order_by())
     names = [field.attname for field in model._meta.concrete_fields]
-    return select, lambda rows: [model.from_db(DEFAULT_DB_ALIAS, names, r) for r in convert(rows)]
+
+    def instance(values: Sequence[Any]) -> Model:
+        """As unpickling makes one, in a third of the time of `from_db`."""
+        row, state = model.__new__(model), ModelState()
+        state.db, state.adding = DEFAULT_DB_ALIAS, False
+        vars(row).update(zip(names, values, strict=True), _state=state)
+        return row
+
+    return select, lambda rows: list(map(instance, convert(rows)))
 
 
 def _compiled(rows: QuerySet[Any]) -> tuple[str, Sequence[Any], Callable[[_Rows], _Rows]]:

@@ -5,6 +5,7 @@ from django.utils.crypto import salted_hmac
 from annotation.models import AnnotationSettings
 from corpus.models import Status, Task, TaskKind
 from studies.models import Study
+from studies.rows import having
 
 _WORD = 2**32
 
@@ -31,7 +32,7 @@ def _keyed(purpose: str, value: int) -> int:
 
 def scenario_shown(task: Task, study: Study) -> str:
     """Nothing, where having a scenario or lacking one could give a test away."""
-    version = task.chat.scenario_version
+    version = having(task.chat, "scenario_version").scenario_version
     if version is None or (task.kind == TaskKind.ANNOTATE and _is_telling(study)):
         return ""
     return version.summary

@@ -20,11 +20,14 @@ from enref.scheme import Scheme
 from studies.clock import seconds_between
 from studies.locking import for_update
 from studies.models import Member
-from studies.rows import row_with, rows_with
+from studies.rows import having, row_with, rows_with, save_fields
 from studies.wording import gettext
 
 #: A longer gap between two saves is a pause, and counts as this much work.
 MAX_PAUSE_SECONDS = 120
+_SAVED_FIELDS = [
+    field.name for field in Draft._meta.fields if not (field.is_relation or field.primary_key)
+]
 
 
 class Conflict(EnrefError):
@@ -65,6 +68,7 @@ class Saved(NamedTuple):
 
 def open_draft(task: Task, member: Member) -> Saved:
     """Their draft. Until they first save it, it follows the newest suggestions."""
+    having(task, "chat")
     with transaction.atomic():
         is_held = _renew(task, member, AlreadySubmitted)
         draft = _locked_draft(task, member)
@@ -161,7 +165,10 @@ def _store(draft: Draft, save: Save, content: str) -> None:
     _count_time(draft)
     draft.content, draft.version = content, draft.version + 1
     draft.writer, draft.sequence = save.writer, save.sequence
-    draft.save()
+    if draft.pk:
+        save_fields(draft, _SAVED_FIELDS)
+    else:
+        draft.save()
 
 
 def _count_time(draft: Draft) -> None:

@@ -16,13 +16,13 @@ from scenarios.models import Scenario, ScenarioVersion
 from studies.crowd.texts import note_use
 from studies.locking import locked
 from studies.models import TextVersion
-from studies.rows import rows_with
+from studies.rows import having, rows_with
 
 
 def store_chat(room: Room, seats: Sequence[Seat]) -> Chat:
     """The log goes, so that redaction and erasure have one copy of the text to reach."""
-    version = room.scenario_version
-    scenario = locked(version.scenario)
+    version = having(room, "scenario_version", "study").scenario_version
+    scenario = locked(Scenario(pk=version.scenario_id))
     participants = tuple(_participant(version, role, seats) for role in range(len(version.roles)))
     log = list(room.messages.order_by("number"))
     conversation = Conversation(
@@ -32,9 +32,9 @@ def store_chat(room: Room, seats: Sequence[Seat]) -> Chat:
         turns=tuple(as_turn(message, participants[message.role].entity) for message in log),
     )
     flags = check_text(conversation, language=room.study.language, scenario=version.full_text)
-    note_writers(seats, log)
+    note_writers([having(seat, "member") for seat in seats], log)
     for seat in seats:
-        if seat.member and seat.kind:
+        if seat.kind and seat.member:
             note_use(seat.member, TextVersion.Kind.ROLE, seat.kind.instructions, role=seat.kind.key)
     flags += suspicions(conversation, seats)
     for report in rows_with(Report, room_id=room.pk):

@@ -15,6 +15,7 @@ from scenarios.models import DUTY_INSTALMENT
 from studies.crowd.admission import Applicant
 from studies.locking import locked
 from studies.models import Member, Work
+from studies.rows import save_fields
 
 #: Time on duty is reserved this far ahead, when the budget has it.
 DUTY_AHEAD = 2 * DUTY_INSTALMENT
@@ -89,7 +90,7 @@ def promise_duty(shift: Shift, now: datetime, *, least: timedelta) -> None:
 def _hold_place(ticket: Ticket, applicant: Applicant, chat: Decimal, wait: Decimal) -> None:
     ticket.promised, ticket.rates[Work.WAIT] = chat + wait, str(wait)
     with applicant.promising(Work.CHAT, chat + wait):
-        ticket.save(update_fields=["promised", "rates"])
+        save_fields(ticket, ["promised", "rates"])
 
 
 def _with_wait_if_possible(hold: Callable[[Decimal], None], wait: Decimal) -> None:

@@ -26,7 +26,7 @@ from scenarios.models import PLAIN_LINEUPS, RoleKind
 from studies.locking import locked
 from studies.models import Member, Study, Work
 from studies.pay.ledger import record_work
-from studies.rows import save_fields
+from studies.rows import row_with, save_fields
 from studies.wording import said
 
 #: Longer than a minute, which is how often a browser may let a hidden tab run.
@@ -115,7 +115,7 @@ def attend(member: Member, *, ready: bool = False) -> QueueUpdate:
         room = room or starting.propose_with_model(ticket, casting, now)
         if room is None:
             return _keep_waiting(ticket, casting, now)
-        if ticket.is_ready and not Ticket.objects.filter(match=room, is_ready=False).exists():
+        if ticket.is_ready and not row_with(Ticket, match_id=room.pk, is_ready=False):
             if starting.start(room, casting, now):
                 return QueueUpdate("chatting", room=room.pk)
             return _keep_waiting(ticket, casting, now)

@@ -10,6 +10,7 @@ from collector.services import tickets
 from collector.services.rooms import take_seat
 from collector.waiting import with_stand_ins
 from scenarios.models import Scenario
+from studies.rows import having, rows_with, save_fields
 
 TIME_TO_ANSWER = timedelta(seconds=45)
 
@@ -46,7 +47,8 @@ def open_room(casting: Casting, scenario_id: int, now: datetime, *, state: Room.
 
 def start(room: Room, casting: Casting, now: datetime) -> bool:
     """Roles go by lot among those who may take them. False if that has changed since the match."""
-    held, lineup = list(room.tickets.select_related("shift")), room.scenario_version.lineup
+    held = rows_with(Ticket, match_id=room.pk)
+    lineup = having(room, "scenario_version").scenario_version.lineup
     if len(held) < len(casting.roles_for_people(lineup)):
         casting = casting.with_stand_ins or casting
     seatings = list(casting.seatings([tickets.player_of(ticket) for ticket in held], lineup))
@@ -54,7 +56,7 @@ def start(room: Room, casting: Casting, now: datetime) -> bool:
         tickets.dissolve(room)
         return False
     room.state, room.started_at = Room.State.LIVE, now
-    room.save(update_fields=["state", "started_at"])
+    save_fields(room, ["state", "started_at"])
     holders = dict(zip(secrets.choice(seatings), held, strict=True))
     for role, kind in enumerate(casting.kinds_in(lineup)):
         if ticket := holders.get(role):

@@ -15,7 +15,7 @@ from corpus.workflow import AWAITED_TASK, MOVES, OVERRULE_TARGETS
 from enref.errors import EnrefError
 from enref.facts import Fact, Wording
 from studies.models import Member, Study
-from studies.rows import save_fields, update_rows
+from studies.rows import insert, save_fields, update_rows
 
 
 @transaction.atomic
@@ -57,7 +57,9 @@ def arrive(
 ) -> Task | None:
     """All that follows from a chat's having just taken its status."""
     status = Status(chat.status)
-    chat.history.create(actor=by, action=action, note=chat.status_reason, moved_to=status)
+    insert(
+        HistoryEntry(chat=chat, actor=by, action=action, note=chat.status_reason, moved_to=status)
+    )
     _announce(chat.study, [chat.pk], status)
     kind = task or AWAITED_TASK.get(status)
     return open_task(chat, kind) if kind else None

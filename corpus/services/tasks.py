@@ -16,7 +16,7 @@ from enref.errors import EnrefError
 from studies.crowd.admission import Applicant, admit
 from studies.models import Member
 from studies.pay.ledger import record_work
-from studies.rows import update_rows
+from studies.rows import insert, update_rows
 from studies.wording import gettext
 
 _OPEN = Task.State.OPEN
@@ -128,8 +128,7 @@ def finish(task: Task, member: Member, *, paid: bool = True) -> bool:
 
 
 def involve(chat: Chat, member: Member, part: Part) -> None:
-    involvement = Involvement(chat=chat, member=member, part=part)
-    Involvement.objects.bulk_create([involvement], ignore_conflicts=True)
+    insert(Involvement(chat=chat, member=member, part=part), unless_there=True)
 
 
 def _claim_oldest(applicant: Applicant, kind: TaskKind) -> Task | None:

@@ -31,7 +31,7 @@ from frontend.requests import json_body
 from frontend.studies.offers import offers_for
 from studies.models import Member, PaySettings, Role, Work
 from studies.pay.money import written
-from studies.rows import row_with
+from studies.rows import having, row_with
 from studies.wording import gettext
 
 
@@ -117,7 +117,7 @@ def room(request: HttpRequest, member: Member, room_id: int) -> HttpResponse:
     seat.member = member
     if not seat.is_taken:
         return _ending(request, member, seat, seats)
-    version = seat.room.scenario_version
+    version = having(seat.room, "scenario_version").scenario_version
     data = {
         "url": reverse("chat:poll_room", args=[member.study.slug, room_id]),
         "storageKey": _storage_key(member, room_id),

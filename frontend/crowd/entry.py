@@ -28,7 +28,7 @@ from studies.accounts import services as accounts
 from studies.crowd import arrivals, entry, visits
 from studies.crowd.arrivals import Arrival
 from studies.models import AccessLink, Ending, EntrySettings, Member, Study, User
-from studies.rows import row_with
+from studies.rows import having, row_with
 from studies.versions import version_of
 from studies.wording import gettext, said
 
@@ -51,7 +51,7 @@ def enter(request: HttpRequest, key: str) -> HttpResponse:
     Sent again, it leads to the same visit. So those who are held can be spared a receipt's writes.
     """
     door = row_with(EntrySettings, key=key)
-    if door is None or not door.is_on or door.study.is_demo:
+    if door is None or not door.is_on or having(door, "study").study.is_demo:
         speak_to_a_stranger(request)
         raise Http404
     speak(request, door.study.language)

@@ -16,7 +16,7 @@ from studies.crowd import onboarding
 from studies.crowd.visits import may_go_on
 from studies.models import AdmissionSettings, Consent, Member
 from studies.pay.earnings import latest_visit
-from studies.rows import rows_with
+from studies.rows import having, rows_with
 
 
 class ConsentForm(forms.Form):
@@ -46,7 +46,7 @@ def go_on(request: HttpRequest, member: Member) -> HttpResponse:
 @study_view()
 @repeatable
 def consent(request: HttpRequest, member: Member) -> HttpResponse:
-    version = AdmissionSettings.of(member.study).consent
+    version = having(AdmissionSettings.of(member.study), "consent").consent
     if version is None:
         return redirect(next_address(member))
     form = ConsentForm(posted(request))

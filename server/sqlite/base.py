@@ -1,6 +1,7 @@
 """Django's own, in which a process's writers take turns."""
 
 from collections import defaultdict
+from functools import lru_cache
 
 from django.db.backends.sqlite3 import base
 from django.db.backends.utils import CursorWrapper
@@ -12,12 +13,24 @@ from server.sqlite.turns import Turns
 _turns: defaultdict[str, Turns] = defaultdict(Turns)
 
 
+class _RepeatingCursor(base.SQLiteCursorWrapper):
+    def convert_query(self, query: str, **_: object) -> str:
+        return _in_sqlites_style(query)
+
+
+@lru_cache(1000)
+def _in_sqlites_style(query: str) -> str:
+    return base.FORMAT_QMARK_REGEX.sub("?", query).replace("%%", "%")
+
+
 class DatabaseWrapper(base.DatabaseWrapper):
     _turn: Turns | None = None
 
     def prepared_cursor(self) -> CursorWrapper:
-        """Any of SQLite's keeps its statements."""
-        return self.cursor()
+        """For a statement that will come again."""
+        cursor = self.cursor()
+        cursor.cursor = self.connection.cursor(_RepeatingCursor)
+        return cursor
 
     def _start_transaction_under_autocommit(self) -> None:
         turn = _turns[str(self.settings_dict["NAME"])]

@@ -14,6 +14,7 @@ from studies.locking import locked
 from studies.membership.models import Member, Role, Study
 from studies.pay.ledger import record_work
 from studies.pay.models import WORKER_TASKS, Work
+from studies.rows import having, insert
 from studies.wording import gettext
 
 #: The kinds of work that can require the qualification, and who does each.
@@ -72,13 +73,13 @@ def keep_consent_draft(study: Study, text: str) -> None:
 @transaction.atomic
 def give_consent(member: Member, number: int) -> None:
     """`number` is the version that they read."""
-    current = AdmissionSettings.of(member.study).consent
+    current = having(AdmissionSettings.of(member.study), "consent").consent
     if current is None or current.number != number:
         raise EnrefError(
             gettext("The consent form has just changed. Please read the new one."),
             code="consent_changed",
         )
-    Consent.objects.bulk_create([Consent(member=member, version=current)], ignore_conflicts=True)
+    insert(Consent(member=member, version=current), unless_there=True)
     _update(member, consent=current)
 
 

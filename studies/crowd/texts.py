@@ -5,7 +5,7 @@ from typing import Any
 
 from studies.crowd.models.texts import TextUse, TextVersion
 from studies.membership.models import Member
-from studies.rows import row_with
+from studies.rows import insert, row_with
 
 
 def note_use(member: Member, kind: TextVersion.Kind, text: str, *, role: str = "") -> None:
@@ -16,6 +16,4 @@ def note_use(member: Member, kind: TextVersion.Kind, text: str, *, role: str = "
     version = row_with(TextVersion, study_id=member.study_id, **key)
     if version is None:
         version, _ = member.study.text_versions.get_or_create(defaults={"text": text}, **key)
-    if not row_with(TextUse, member_id=member.pk, version_id=version.pk):
-        use = TextUse(member=member, version=version)
-        TextUse.objects.bulk_create([use], ignore_conflicts=True)
+    insert(TextUse(member=member, version=version), unless_there=True)

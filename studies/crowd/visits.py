@@ -20,6 +20,7 @@ from studies.pay.earnings import earned_by, latest_visit, rates_of, tasks_done
 from studies.pay.ledger import record_top_up, record_work
 from studies.pay.models import WORKER_TASKS, Ending, Rates, Visit, Work
 from studies.remembering import remembering
+from studies.rows import having
 from studies.versions import require_version, version_of
 from studies.wording import gettext
 
@@ -146,7 +147,7 @@ def finish_visit(
     Leaving while work waits can cost them the base reward, so they must have chosen it: `early`.
     `settle` records what the ledger still lacks, once the ending is decided and before any top-up.
     """
-    member = locked(member)
+    member = having(locked(member), "study")
     visit = latest_visit(member)
     if visit and not visit.ended_at:
         ending = ending_now(visit, supply)

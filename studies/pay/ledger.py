@@ -10,6 +10,7 @@ from studies.membership.models import Member, Study
 from studies.pay.earnings import latest_visit, rate_of
 from studies.pay.models import LedgerEntry, Subtotal, Visit, Work
 from studies.pay.money import in_cents
+from studies.rows import insert
 
 #: Longer than any transaction, so that no row can still appear before a subtotal's moment.
 SETTLED_AFTER = timedelta(minutes=5)
@@ -63,4 +64,4 @@ def _append(
         seconds=seconds,
         created_at=timezone.now(),
     )
-    LedgerEntry.objects.bulk_create([entry], ignore_conflicts=True)
+    insert(entry, unless_there=True)

@@ -13,6 +13,7 @@ from django.utils.crypto import salted_hmac
 from enref.errors import EnrefError
 from studies.phrases import Repeat
 from studies.receipts.models import Receipt
+from studies.rows import insert, row_with, update_rows
 
 KEPT_FOR = timedelta(days=1)
 PATIENCE_SECONDS = 20
@@ -34,31 +35,31 @@ class Write:
 
         self._key = derived("name").hex()
         self._cipher = Fernet(base64.urlsafe_b64encode(derived("seal")))
-        self._receipt = Receipt.objects.filter(key=self._key)
 
     def earlier_answer(self) -> bytes | None:
         """None makes the caller the one that acts, and it must then `keep` or `forget`."""
         deadline = time.monotonic() + PATIENCE_SECONDS
         while time.monotonic() < deadline:
-            sealed = self._receipt.values_list("sealed_answer", flat=True).first()
-            if sealed:
-                return zlib.decompress(self._cipher.decrypt(sealed))
-            if sealed is None and self._claim():
+            receipt = row_with(Receipt, key=self._key)
+            if receipt and receipt.sealed_answer:
+                return zlib.decompress(self._cipher.decrypt(receipt.sealed_answer))
+            if receipt is None and self._claim():
                 return None
             time.sleep(0.05)
         raise StillUnderWay
 
     def keep(self, answer: bytes) -> None:
-        self._receipt.update(sealed_answer=self._cipher.encrypt(zlib.compress(answer)).decode())
+        sealed = self._cipher.encrypt(zlib.compress(answer)).decode()
+        update_rows(Receipt, {"sealed_answer": sealed}, key=self._key)
 
     def forget(self) -> None:
         """It was refused or it failed, so the same request may try again."""
-        self._receipt.delete()
+        Receipt.objects.filter(key=self._key).delete()
 
     def _claim(self) -> bool:
         try:
             with transaction.atomic():
-                Receipt.objects.create(key=self._key)
+                insert(Receipt(key=self._key))
         except IntegrityError:
             return False
         return True

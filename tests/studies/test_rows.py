@@ -9,8 +9,9 @@ from django.utils import timezone
 
 from collector.models import Seat
 from studies.models import Member, Role, Study
-from studies.rows import row_with, rows_with, same_query, update_rows
+from studies.rows import having, row_with, rows_with, same_query, update_rows
 from tests.support.chatting import pair
+from tests.support.queries import statements
 
 
 def values(rows):
@@ -29,6 +30,16 @@ def test_every_table_gives_the_rows_and_values_of_the_orm(cast):
         assert values(rows_with(type(row), **{row._meta.pk.column: row.pk})) == values([row])
     assert rows_with(Seat, role=1, kind_id=None) == list(Seat.objects.filter(role=1))
     assert rows_with(Seat, role=0, rate=None) == []
+
+
+def test_a_row_that_was_read_quickly_can_be_followed_changed_and_saved(cast):
+    member = row_with(Member, id=cast.worker.pk)
+    assert statements(lambda: having(member, "study", "user")) == 2
+    assert statements(lambda: (having(member, "study").study, member.user)) == 0
+
+    member.is_reviewer = True
+    member.save()
+    assert Member.objects.get(pk=member.pk, study=member.study).is_reviewer
 
 
 def test_an_update_changes_only_the_rows_that_match(cast):

@@ -1,6 +1,7 @@
 """The budget is a cap. A chat pays 0.85, an annotation 0.62, a wait 0.30 and a visit 1.50."""
 
 import random
+import threading
 import time
 from contextlib import suppress
 from decimal import Decimal
@@ -15,6 +16,7 @@ from django.test.utils import CaptureQueriesContext
 from annotation.gold.qualification import next_question, submit_answer
 from annotation.services.claims import claim_task, skip_task
 from collector.door import Door
+from collector.models import ChatSettings
 from collector.selectors import open_seat
 from collector.services import chatting, queue, rooms
 from collector.services.withdrawal import finish_own_visit
@@ -51,7 +53,7 @@ from tests.support.crowd import (
     work,
 )
 from tests.support.forms import form_in
-from tests.support.live import at_once
+from tests.support.live import PATIENCE_SECONDS, at_once
 from tests.support.queries import plan_of, statements
 from tests.support.roles import WizardStudy, start
 
@@ -331,6 +333,35 @@ def test_two_claims_of_different_tasks_cannot_share_the_last_money(
     monkeypatch.setattr(budget, "cover", cover_and_commit_late)
     at_once(ask, [(cast.worker, [TaskKind.ANNOTATE]), (cast.reviewer, [TaskKind.REVIEW])])
     assert money(cast.study) == ("0.00", "0.62", "0.38")
+
+
+def test_a_claim_within_a_visit_and_its_workers_other_tab_cannot_share_its_reservation(
+    transactional_db, cast, monkeypatch
+):
+    study = open_to_prolific(cast)
+    set_pay(study, tasks_per_visit=1, chat_rate="1.00", annotation_rate="1.00", wait_rate=0)
+    set_admission(study, budget=Decimal("1.50"))
+    ChatSettings.objects.update_or_create(study=study, defaults={"mode": "both"})
+    cast.chat()
+    member, has_checked, check = let_in(study, "a"), threading.Event(), budget.is_within_ceiling
+
+    def check_and_commit_late(*arguments):
+        is_within = check(*arguments)
+        has_checked.set()
+        time.sleep(0.3)
+        return is_within
+
+    def ask(action):
+        if action is queue.start_solo:
+            assert has_checked.wait(PATIENCE_SECONDS)
+        with suppress(EnrefError):
+            action(Member.objects.get(pk=member.pk))
+
+    monkeypatch.setattr(budget, "is_within_ceiling", check_and_commit_late)
+    at_once(ask, [claim_task, queue.start_solo])
+    assert task_in_hand(member, [TaskKind.ANNOTATE])
+    assert not open_seat(member)
+    assert not funds_of(study).is_passed
 
 
 @pytest.mark.parametrize("seed", range(2))

@@ -1,5 +1,7 @@
 """A crowd at the door: what each step of a visit asks of the database, and who is held."""
 
+import re
+from itertools import dropwhile
 from unittest.mock import patch
 
 import pytest
@@ -13,6 +15,9 @@ from annotation.models import AnnotationSettings
 from benchmarks.harness.pages import editor_data, hidden_fields
 from collector.models import Ticket
 from collector.services import queue
+from collector.services.withdrawal import finish_own_visit
+from corpus.models import TaskKind
+from corpus.services.tasks import claim, finish
 from frontend import backlog
 from frontend.annotation import offers
 from frontend.chat import protocol
@@ -30,18 +35,18 @@ MOST_QUERIES = {
     "welcome": 15,
     "begin": 42,
     "consent": 44,
-    "join": 35,
-    "first poll": 20,
+    "join": 36,
+    "first poll": 21,
     "poll": 16,
-    "match": 27,
-    "start": 22,
+    "match": 28,
+    "start": 23,
     "room": 19,
-    "finish": 32,
+    "finish": 31,
     "ending": 21,
     "home": 25,
     "next task": 22,
     "save": 9,
-    "submit": 37,
+    "submit": 34,
     "code": 41,
 }
 
@@ -90,6 +95,27 @@ def test_each_step_from_the_link_to_the_code_makes_few_queries(cast, paid_study)
 
     assert Visit.objects.get(member=member, ending="completed").code in last.text
     assert {name: n for name, n in counts.items() if n > MOST_QUERIES[name]} == {}
+
+
+def test_the_study_is_locked_briefly_and_not_for_work_that_a_visit_has_reserved(cast, paid_study):
+    set_admission(paid_study, budget=100, quota=50)
+    cast.chat()
+    member = recruit(paid_study, "a")
+
+    def under_lock(action, *arguments, **options):
+        with CaptureQueriesContext(connection) as queries, patch("studies.locking.for_update") as m:
+            m.return_value = "/* lock */"
+            action(*arguments, **options)
+        made = [query["sql"] for query in queries if "SAVEPOINT" not in query["sql"]]
+        return len(list(dropwhile(lambda sql: not re.search("studies_study.*lock", sql), made)))
+
+    assert 0 < under_lock(queue.join, member) <= 13
+    assert 0 < under_lock(queue.attend, member) <= 9
+    queue.leave(member)
+    assert under_lock(claim, member, [TaskKind.ANNOTATE]) == 0
+    finish(claim(member, [TaskKind.ANNOTATE]), member)
+    assert under_lock(finish_own_visit, member, early=True, seen=None) == 0
+    assert Visit.objects.get().ended_at
 
 
 def test_a_home_page_stops_counting_the_chats_that_wait(cast, client, monkeypatch):

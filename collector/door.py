@@ -97,7 +97,7 @@ class Door:
         wanted, most = self.wanted_inside(), self.pay.tasks_per_visit
         # Nobody has two parts in one chat, or plays a scenario twice.
         playable = chats and min(chats, _scenario_count(self.study.pk)[0][0])
-        work = chats and chats * self.parts_in_a_chat()
+        work = chats and chats * self._parts_in_a_chat()
         if enough and playable >= most and work >= sum(wanted) + enough * most:
             return enough
         waiting = annotations_for_anyone(self.study.pk).values("pk")
@@ -114,7 +114,7 @@ class Door:
         visits = _visits_under_way(self.study.pk, besides, since.replace(second=0, microsecond=0))
         return [max(0, tasks - done) for _, tasks, done in visits]
 
-    def parts_in_a_chat(self) -> Fraction:
+    def _parts_in_a_chat(self) -> Fraction:
         """The roles of a chat that such people may take: the mean in `mix`, or else the most."""
         casting = self.casting
         if not casting.settings.offers(ChatSettings.Mode.PAIRED):

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from decimal import Decimal
-from math import ceil
 from typing import NamedTuple
 
 from collector.door import Door
@@ -21,9 +20,9 @@ class Forecast(NamedTuple):
     usual_for_a_visit: Decimal
     #: Those for whom there is work now. The annotation of chats to come is not counted.
     places_with_work: int
-    #: The chats that are still wanted, and the writers' parts in them.
+    #: The chats that are still wanted, and how the scenarios share them, by lineup.
     chats: int
-    parts: int
+    mix: Counter[str]
     #: The tasks that the visits under way have yet to do.
     wanted_inside: int
     for_qualifying: Decimal
@@ -73,7 +72,7 @@ def forecast_of(study: Study) -> Forecast:
         usual_for_a_visit=max(usual, door.pay.base_reward),
         places_with_work=door.places(chats),
         chats=chats,
-        parts=chats and ceil(chats * door.parts_in_a_chat()),
+        mix=+wanted,
         wanted_inside=sum(door.wanted_inside()),
         for_qualifying=door.for_qualifying,
     )

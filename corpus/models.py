@@ -164,6 +164,7 @@ class TaskKind(models.TextChoices):
 
 
 _HELD = models.Q(state="open", assignee__isnull=False)
+UNHELD = {"assignee_id": None, "claimed_at": None, "lease_until": None}
 
 
 class Task(Promise):
@@ -181,6 +182,7 @@ class Task(Promise):
     payee = "assignee"
     in_hand = _HELD
     pays_for = (Work.ANNOTATION, Work.RATING)
+    lease = "lease_until", UNHELD
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="tasks", db_index=False)
     chat = models.ForeignKey(Chat, models.CASCADE, related_name="tasks")

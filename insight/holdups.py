@@ -14,7 +14,7 @@ from corpus.models import Status, Task, TaskKind
 from corpus.workflow import AWAITED_TASK, TASK_RULES
 from review.selectors import escalated_chats
 from scenarios.models import Scenario
-from studies.crowd.budget import funds_of
+from studies.crowd.budget import has_room
 from studies.models import AdmissionSettings, Member, PaySettings, Role, Study
 from studies.pay.money import CENT
 
@@ -58,7 +58,7 @@ def holdups(study: Study, by_status: dict[Status, int]) -> list[Holdup]:
 
 def _can_pay_a_task(study: Study) -> bool:
     pay = PaySettings.of(study)
-    return funds_of(study).allows(max(pay.chat_rate, pay.annotation_rate, CENT))
+    return has_room(study, max(pay.chat_rate, pay.annotation_rate, CENT))
 
 
 def _in_queue(study: Study, status: Status, rules: AdmissionSettings) -> Holdup | None:

@@ -1,6 +1,6 @@
 from django.contrib.sessions.backends.db import SessionStore
 
-from studies.crowd import visits
+from studies.crowd import budget, visits
 from studies.jobs import runner as job_runner
 from studies.jobs import services as jobs
 from studies.jobs.registry import sweep
@@ -21,6 +21,11 @@ def advance_subtotals() -> None:
 @sweep(every=300)
 def end_abandoned_visits() -> None:
     visits.end_abandoned_visits()
+
+
+@sweep(every=300)
+def free_long_lapsed_work() -> None:
+    budget.free_long_lapsed_work()
 
 
 @sweep(every=3600)

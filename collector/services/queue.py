@@ -6,6 +6,7 @@ may bar a worker is asked before it is taken.
 """
 
 from datetime import datetime, timedelta
+from functools import partial
 
 from django.db import transaction
 from django.db.models import Q
@@ -25,6 +26,7 @@ from enref.facts import Fact, fact_of
 from scenarios.models import PLAIN_LINEUPS, RoleKind
 from studies.locking import locked
 from studies.models import Member, Study, Work
+from studies.pay.earnings import latest_visit
 from studies.pay.ledger import record_work
 from studies.rows import row_with, save_fields
 from studies.wording import said
@@ -40,14 +42,16 @@ _PAIRED = ChatSettings.Mode.PAIRED
 def join(member: Member) -> None:
     """Take a place, or keep the one they have. They are matched once their page is open."""
     casting = Casting(member.study)
-    reason = selectors.chat_obstacle(member, _PAIRED, casting=casting, is_reserved=True)
+    bars_them = partial(selectors.chat_obstacle, member, _PAIRED, casting=casting, is_reserved=True)
+    reason = bars_them()
     with tickets.queue_of(member.study) as now:
         if selectors.open_seat(member):
             return
         ticket = tickets.current(member, now)
         if ticket and not ticket.has_missed:
             return
-        if reason:
+        # A match that has just lapsed may have freed a place.
+        if reason := reason and bars_them():
             raise reason.error()
         promises.promise_place(tickets.issue(member, now), casting, now)
 
@@ -232,6 +236,8 @@ def _pay_wait(ticket: Ticket, now: datetime) -> bool:
     """Whether it was paid now. Waiting is part of being on duty, and is not paid beside it."""
     member = ticket.member
     if ticket.has_missed or ticket.shift or paid_for_waiting(member) is not None:
+        return False
+    if (visit := latest_visit(member)) and visit.ended_at:
         return False
     seconds = (now - ticket.joined_at).total_seconds()
     record_work(member, Work.WAIT, wait_key(member), seconds=seconds, amount=wait_rate(ticket))

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from collector.casting import Casting, Player
 from collector.matching import Matcher
 from collector.models import Room, Ticket
+from collector.quota import quota_is_full
 from collector.services import tickets
 from collector.services.rooms import take_seat
 from collector.waiting import with_stand_ins
@@ -24,6 +25,8 @@ def propose(asker: Player, casting: Casting, now: datetime) -> Room | None:
         tickets.tell(*member_ids)
         if asker in match.players:
             return room
+        if quota_is_full(casting.study):
+            break
     return None
 
 

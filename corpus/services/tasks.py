@@ -9,7 +9,7 @@ from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from corpus.hot_queries import next_task
-from corpus.models import Chat, Involvement, Part, Task, TaskKind
+from corpus.models import UNHELD, Chat, Involvement, Part, Task, TaskKind
 from corpus.selectors import locked_status, task_in_hand
 from corpus.workflow import TASK_RULES
 from enref.errors import EnrefError
@@ -20,7 +20,6 @@ from studies.rows import insert, update_rows
 from studies.wording import gettext
 
 _OPEN = Task.State.OPEN
-UNHELD = {"assignee_id": None, "claimed_at": None, "lease_until": None}
 _UNRESERVED = {"reserved_for_id": None, "reserved_until": None}
 
 

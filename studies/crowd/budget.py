@@ -6,8 +6,11 @@ checks that the budget is not passed. A visit's worker is locked too, and that a
 work that its ceiling covers.
 """
 
+from collections.abc import Iterator, Mapping
+from datetime import timedelta
 from decimal import Decimal
 from functools import cache
+from itertools import chain
 from typing import Any, NamedTuple
 
 from django.apps import apps
@@ -22,6 +25,7 @@ from django.db.models import (
 )
 from django.db.models.functions import Coalesce, Greatest
 from django.db.models.lookups import Exact, IsNull
+from django.utils import timezone
 
 from studies.crowd.models.onboarding import AdmissionSettings
 from studies.membership.models import Member, Study
@@ -31,6 +35,9 @@ from studies.pay.money import in_cents
 from studies.phrases import Obstacle
 from studies.remembering import read_once
 from studies.rows import count_of, fetch, same_query
+
+#: As long as an abandoned visit keeps its reservation.
+LAPSED_WORK_KEPT = timedelta(hours=24)
 
 _MONEY: "DecimalField[Decimal, Decimal]" = DecimalField(max_digits=16, decimal_places=2)
 _ZERO = Value(0, _MONEY)
@@ -76,6 +83,28 @@ def funds_of(study: Study) -> Funds:
     return Funds(None if budget is None else _money(budget), _money(spent), _money(reserved))
 
 
+def has_room(study: Study, cost: Decimal) -> bool:
+    """Pay for a task whose lease has run out counts as free, since `make_room` would take it."""
+    if (funds := funds_of(study)).allows(cost):
+        return True
+    lapsed = (rows.values_list("promised", flat=True) for rows, _ in _lapsed(study.pk))
+    return funds.allows(cost - sum(chain.from_iterable(lapsed)))
+
+
+def make_room(study: Study) -> bool:
+    """Whether the budget holds what has just been written. If not, undo the transaction."""
+    if not funds_of(study).is_passed:
+        return True
+    freed = sum(rows.update(**unheld) for rows, unheld in _lapsed(study.pk))
+    return bool(freed) and not funds_of(study).is_passed
+
+
+def free_long_lapsed_work() -> None:
+    for study_id in AdmissionSettings.objects.exclude(budget=None).values_list("study", flat=True):
+        for rows, unheld in _lapsed(study_id, since=LAPSED_WORK_KEPT):
+            rows.update(**unheld)
+
+
 def open_visits(study_id: int) -> QuerySet[Visit]:
     return Visit.objects.filter(_is_in(study_id, "member"), ended_at=None)
 
@@ -85,8 +114,8 @@ def can_pay(member: Member, visit: Visit | None, work: Work, cost: Decimal) -> b
     if visit and not visit.ended_at:
         tally = _Tally(visit.ceiling, earned_by(visit), cost, tasks_done(visit), is_open=True)
         lacking = _most_of(visit, work, tally) - tally.ceiling
-        return lacking <= 0 or funds_of(member.study).allows(lacking)
-    if funds_of(member.study).allows(cost):
+        return lacking <= 0 or has_room(member.study, lacking)
+    if has_room(member.study, cost):
         return True
     # The last of the money may be theirs.
     tables = (table for table in _promise_tables() if work in table.pays_for)
@@ -99,7 +128,7 @@ def cover(member: Member, visit: Visit | None, work: Work) -> None:
         if (most := _most_of(visit, work, tally)) <= tally.ceiling:
             return
         Visit.objects.filter(pk=visit.pk).update(ceiling=most)
-    if funds_of(member.study).is_passed:
+    if not make_room(member.study):
         raise Obstacle.BUDGET_REACHED().error()
 
 
@@ -117,6 +146,19 @@ def outgrows_ceiling(visit: Visit) -> bool:
     """For one that has just ended. Work in hand is now paid on top of its reward."""
     tally = _tally_of(visit)
     return tally.promised > 0 and tally.earned + tally.promised > tally.ceiling
+
+
+def _lapsed(
+    study_id: int, since: timedelta = timedelta()
+) -> Iterator[tuple[QuerySet[Any], Mapping[str, None]]]:
+    """Work within a visit is left out, as it draws on the visit's reservation."""
+    visiting = open_visits(study_id).values("member")
+    for table in _promise_tables():
+        if table.lease:
+            end, unheld = table.lease
+            ended = {"study": study_id, f"{end}__lte": timezone.now() - since}
+            rows = table._default_manager.filter(table.in_hand, promised__gt=0, **ended)
+            yield rows.exclude(**{f"{table.payee}__in": visiting}), unheld
 
 
 def _most_of(visit: Visit, work: Work, tally: _Tally) -> Decimal:

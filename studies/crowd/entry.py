@@ -15,7 +15,7 @@ from studies.accounts.models import AccessLink, User
 from studies.accounts.services import create_account, issue_link, spend_link
 from studies.crowd.admission import Applicant
 from studies.crowd.arrivals import Arrival
-from studies.crowd.budget import funds_of
+from studies.crowd.budget import has_room, make_room
 from studies.crowd.models.entry import EntrySettings
 from studies.crowd.models.onboarding import AdmissionSettings
 from studies.crowd.visits import Offer, Supply, begin_visit, gives_out_tasks, is_allowed_any
@@ -62,7 +62,7 @@ def would_admit(study: Study, prospects: Prospects) -> bool:
     if not (gives_out_tasks(study, rules) and prospects.supply and prospects.has_place()):
         return False
     cost = prospects.offer.ceiling
-    return rules.budget is None or not cost or funds_of(study).allows(cost)
+    return rules.budget is None or not cost or has_room(study, cost)
 
 
 def find_participant(study: Study, participant_id: str) -> Member | None:
@@ -130,7 +130,7 @@ def _take_place(member: Member, arrival: Arrival, prospects: Prospects) -> None:
     if not (is_wanted and is_allowed_any(applicant, prospects.supply) and prospects.has_place()):
         raise TurnedAway
     visit = begin_visit(member, prospects.offer, arrival.submission_id, arrival.platform_study)
-    if applicant.rules.budget is not None and visit.ceiling and funds_of(member.study).is_passed:
+    if applicant.rules.budget is not None and visit.ceiling and not make_room(member.study):
         raise TurnedAway
 
 

@@ -1,3 +1,4 @@
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from decimal import Decimal
 from typing import ClassVar
@@ -84,6 +85,8 @@ class Promise(models.Model):
     payee: ClassVar[str] = "member"
     in_hand: ClassVar[models.Q]
     pays_for: ClassVar[tuple[Work, ...]]
+    #: For work on a lease: the column of its end, and the values that take it out of their hands.
+    lease: ClassVar[tuple[str, Mapping[str, None]] | None] = None
 
     #: The most that it can still add to the ledger. None until that has been set aside.
     promised = models.DecimalField(max_digits=12, decimal_places=2, null=True, blank=True)

@@ -18,13 +18,12 @@ from annotation.services.claims import claim_task, skip_task
 from collector.door import Door
 from collector.models import ChatSettings
 from collector.selectors import open_seat
-from collector.services import chatting, queue, rooms
+from collector.services import chatting, queue, rooms, tickets
 from collector.services.withdrawal import finish_own_visit
 from collector.tasks import enforce_chat_deadlines
 from corpus.models import Status, TaskKind
 from corpus.selectors import task_in_hand
 from corpus.services.tasks import claim, finish
-from corpus.tasks import free_the_pay_of_lapsed_claims
 from enref.errors import EnrefError
 from scenarios.kinds import add_kind
 from scenarios.models import Character
@@ -261,17 +260,25 @@ def test_someone_who_waits_on_duty_goes_off_when_no_chat_could_be_paid(cast, pas
 
 
 def test_a_lapsed_claim_gives_up_its_pay_when_another_needs_it(cast, paid_study, pass_time):
-    set_budget(paid_study, "0.62")
+    set_budget(paid_study, "2.50")
     gone, other = invited(cast), invited(cast)
-    cast.chat(), claim_task(gone)
-    free_the_pay_of_lapsed_claims()
-    assert "budget" in str(obstacle(other, Work.ANNOTATION))
+    cast.chat(), cast.chat(), claim_task(gone)
+    assert not let_in(paid_study, "early")
 
     pass_time(minutes=31)
-    free_the_pay_of_lapsed_claims()
+    assert "Begin" in Client().get(prolific_link(paid_study, "late")).text
+    assert task_in_hand(gone, [TaskKind.ANNOTATE])
+    assert let_in(paid_study, "late")
+    assert money(paid_study) == ("0.00", "2.30", "0.20")
+    assert not task_in_hand(gone, [TaskKind.ANNOTATE])
+
+    set_budget(paid_study, "3.00")
+    claim_task(gone)
+    assert "budget" in str(obstacle(other, Work.ANNOTATION))
+    pass_time(minutes=31)
     assert obstacle(other, Work.ANNOTATION) is None
     annotate(other)
-    assert money(paid_study) == ("0.62", "0.00", "0.00")
+    assert money(paid_study) == ("0.62", "2.30", "0.08")
 
 
 @pytest.mark.parametrize("later", ["10.00", "0.10"])
@@ -281,8 +288,23 @@ def test_a_lapsed_claim_otherwise_keeps_its_pay_for_a_day(cast, paid_study, pass
     set_budget(paid_study, later)
     for hours, reserved in ((23, "0.62"), (2, "0.00")):
         pass_time(hours=hours)
-        free_the_pay_of_lapsed_claims()
+        budget.free_long_lapsed_work()
         assert money(paid_study)[1] == reserved
+
+
+def test_joining_while_another_tab_finishes_earns_no_wait(paid_study, monkeypatch):
+    set_budget(paid_study, "10.00")
+    member, queue_of = let_in(paid_study, "a"), tickets.queue_of
+
+    def finish_first(study):
+        finish_own_visit(member, early=True, seen=None)
+        return queue_of(study)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(tickets, "queue_of", finish_first)
+        queue.join(member)
+    assert queue.attend(member).status == "out"
+    assert money(paid_study) == ("0.00", "0.00", "10.00")
 
 
 def test_no_race_takes_what_is_reserved_past_the_budget(transactional_db, cast):

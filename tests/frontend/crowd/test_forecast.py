@@ -6,20 +6,25 @@ import pytest
 from django.test import Client
 
 from collector.forecast import forecast_of
+from collector.models import ChatSettings
+from collector.services import queue
 from corpus.models import Status
 from scenarios.kinds import add_kind
 from scenarios.models import Character
 from scenarios.services import ScenarioText
 from stewardship.estimate import estimate_to_finish
 from studies.api.tokens import issue_token
+from studies.models import Role
 from tests.support.annotating import set_annotation_options
 from tests.support.cast import client_for
+from tests.support.chatting import arrive
 from tests.support.crowd import (
     let_in,
     page_of,
     set_admission,
     set_pay,
 )
+from tests.support.roles import WizardStudy
 
 
 def test_the_door_lets_in_only_as_many_as_the_quota_has_work_for(cast, paid_study, pass_time):
@@ -95,3 +100,42 @@ def test_the_page_says_when_those_inside_have_taken_the_work(cast, paid_study):
     let_in(paid_study, "a"), let_in(paid_study, "b")
     page = client_for(cast.researcher).get(page_of(paid_study, "recruit"))
     assert "0 visits now. Those inside have 4 tasks kept for them" in page.text
+
+
+@pytest.mark.parametrize(
+    ("wizard", "cost"),
+    [
+        ({"paid_for": "chat", "rate": Decimal(5)}, 20 * 1.5 + 20 * 5),
+        ({"paid_for": "chat", "rate": Decimal(5), "taken_by": "anyone", "members": []}, 130),
+        ({"rate": Decimal(18)}, 30),
+    ],
+)
+def test_the_estimate_prices_each_role_at_its_own_rate(cast, wizard, cost):
+    WizardStudy(cast, **wizard)
+    assert estimate_to_finish(cast.study, forecast_of(cast.study)).cost == cost
+
+
+def test_the_estimate_of_solo_chats_has_one_writer_each(cast):
+    ChatSettings.objects.create(study=cast.study, mode="solo")
+    cast.scenario(chats_wanted=100)
+    set_pay(cast.study, chat_rate="0.50", annotation_rate="2.00")
+    assert estimate_to_finish(cast.study, forecast_of(cast.study)).cost == 250
+
+
+def test_a_match_that_nobody_answered_leaves_its_place_in_the_quota(cast, pass_time):
+    cast.scenario()
+    set_admission(cast.study, quota=1)
+    arrive(cast.worker), arrive(cast.person(Role.WORKER))
+    pass_time(seconds=46)
+    assert arrive(cast.person(Role.WORKER)).status == "waiting"
+
+
+def test_one_poll_opens_no_more_rooms_than_the_quota_has_left(cast):
+    five = tuple(Character(name, "unknown") for name in ("Al", "Bo", "Cy", "Di", "Ed"))
+    cast.scenario(ScenarioText("Five friends pick a film.", five))
+    set_admission(cast.study, quota=1)
+    for last in [cast.person(Role.WORKER) for _ in range(4)]:
+        arrive(last)
+    cast.scenario(chats_wanted=10)
+    queue.attend(last)
+    assert cast.study.rooms.count() == 1

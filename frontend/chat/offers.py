@@ -100,7 +100,7 @@ def _duty(member: Member, kind: RoleKind, casting: Casting) -> Offer:
     if reason := selectors.chat_obstacle(member, Mode.PAIRED, duty=kind.pk, casting=casting):
         return Offer(title, description, said(reason))
     url = reverse("chat:go_on_duty", args=[member.study.slug, kind.pk])
-    return Offer(title, description, _demand(kind, casting), url, gettext("Go on duty"))
+    return Offer(title, description, _demand(kind, casting), url)
 
 
 def _demand(kind: RoleKind, casting: Casting) -> str:

@@ -61,12 +61,10 @@ class _Parts(NamedTuple):
 
 def _parts_to_write(study: Study, forecast: Forecast, pay: PaySettings) -> Iterator[_Parts]:
     casting = Casting(study)
+    is_paired = casting.settings.offers(ChatSettings.Mode.PAIRED)
     for lineup, wanted in forecast.mix.items():
-        chats, kinds = (
-            Fraction(wanted * forecast.chats, forecast.mix.total()),
-            casting.kinds_in(lineup),
-        )
-        is_paired = casting.settings.offers(ChatSettings.Mode.PAIRED)
+        chats = Fraction(wanted * forecast.chats, forecast.mix.total())
+        kinds = casting.kinds_in(lineup)
         for kind in (kinds[r] for r in casting.roles_for_people(lineup)) if is_paired else [None]:
             rate = pay.chat_rate if kind is None or kind.rate is None else kind.rate
             if not (kind and kind.is_hourly):

@@ -120,7 +120,7 @@ def _reader(model: type[Model]) -> tuple[str, Callable[[_Rows], list[Any]]]:
     names = [field.attname for field in model._meta.concrete_fields]
 
     def instance(values: Sequence[Any]) -> Model:
-        """As unpickling makes one, in a third of the time of `from_db`."""
+        """As unpickling makes one. `from_db` would set each field through `__init__`."""
         row, state = model.__new__(model), ModelState()
         state.db, state.adding = DEFAULT_DB_ALIAS, False
         vars(row).update(zip(names, values, strict=True), _state=state)

@@ -34,7 +34,7 @@ def store_chat(room: Room, seats: Sequence[Seat]) -> Chat:
     flags = check_text(conversation, language=room.study.language, scenario=version.full_text)
     note_writers([having(seat, "member") for seat in seats], log)
     for seat in seats:
-        if seat.kind and seat.member:
+        if seat.member and seat.kind:
             note_use(seat.member, TextVersion.Kind.ROLE, seat.kind.instructions, role=seat.kind.key)
     flags += suspicions(conversation, seats)
     for report in rows_with(Report, room_id=room.pk):

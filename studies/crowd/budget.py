@@ -36,8 +36,8 @@ from studies.phrases import Obstacle
 from studies.remembering import read_once
 from studies.rows import count_of, fetch, same_query
 
-#: As long as an abandoned visit keeps its reservation.
-LAPSED_WORK_KEPT = timedelta(hours=24)
+#: An open visit, or a task whose lease has run out, keeps its reservation this long.
+ABANDONED_AFTER = timedelta(hours=24)
 
 _MONEY: "DecimalField[Decimal, Decimal]" = DecimalField(max_digits=16, decimal_places=2)
 _ZERO = Value(0, _MONEY)
@@ -101,7 +101,7 @@ def make_room(study: Study) -> bool:
 
 def free_long_lapsed_work() -> None:
     for study_id in AdmissionSettings.objects.exclude(budget=None).values_list("study", flat=True):
-        for rows, unheld in _lapsed(study_id, since=LAPSED_WORK_KEPT):
+        for rows, unheld in _lapsed(study_id, since=ABANDONED_AFTER):
             rows.update(**unheld)
 
 

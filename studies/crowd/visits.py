@@ -12,6 +12,7 @@ from django.utils import timezone
 from enref.errors import EnrefError
 from studies.crowd import prolific
 from studies.crowd.admission import Applicant, lacks_consent_form
+from studies.crowd.budget import ABANDONED_AFTER
 from studies.crowd.models.entry import EntrySettings, HandOff
 from studies.crowd.models.onboarding import AdmissionSettings
 from studies.locking import locked
@@ -23,8 +24,6 @@ from studies.remembering import remembering
 from studies.rows import having
 from studies.versions import require_version, version_of
 from studies.wording import gettext
-
-ABANDONED_AFTER = timedelta(hours=24)
 
 #: The kinds of task that the study has waiting. Later apps know this, and pass it in.
 Supply = frozenset[Work]

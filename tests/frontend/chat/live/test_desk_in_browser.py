@@ -51,6 +51,15 @@ def test_a_wizard_works_by_keyboard_through_a_reload(cast, room, visit):
     assert (typed.origin, list(typed.meta)) == ("typed", ["writing"])
 
 
+def test_on_a_laptop_the_rules_the_chat_and_the_keys_are_all_in_view(cast, room, visit):
+    page = at_the_desk(cast, room, visit, viewport={"width": 1366, "height": 650})
+    page.get_by_text("Filters").click()
+
+    expect(page.get_by_text("Give no real names")).to_be_in_viewport(ratio=1)
+    expect(page.locator(".desk-keys")).to_be_in_viewport(ratio=1)
+    assert page.get_by_role("region", name="Messages").bounding_box()["height"] > 350
+
+
 def test_on_a_phone_a_look_up_outlasts_a_lost_connection(cast, room, visit):
     page = at_the_desk(cast, room, visit, viewport={"width": 360, "height": 640})
     page.get_by_text("Tables and replies").click()

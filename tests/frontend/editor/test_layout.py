@@ -56,6 +56,20 @@ def test_the_panel_asks_one_question_and_keeps_the_rest_one_step_away(editor_on)
     assert abs(york["x"] + york["width"] - comma["x"]) <= 1
 
 
+def test_someone_new_is_offered_once_whether_or_not_the_list_has_room(editor_on):
+    page = editor_on("she and her", " ".join([*NAMES[:7], "herself"]), **LAPTOP)
+    new_person = page.locator(".inspector").get_by_role("button", name="New person")
+
+    word(page, "she").click(), word(page, "her").click()
+    expect(new_person).to_have_class("choice")
+    for name in (*NAMES[:7], "herself"):
+        word(page, name).click()
+    expect(new_person).to_have_class("tool")
+    new_person.click()
+
+    assert shown_marks(page)[-1] == "herself=herself"
+
+
 def test_a_new_name_reaches_the_labels_of_marks_that_did_not_change(editor_on):
     page = editor_on("he and we", "Peter", **LAPTOP)
     word(page, "he").click(), press(page, "n")
@@ -88,6 +102,7 @@ def test_a_phones_sheet_shows_what_it_asks_and_starts_each_word_at_its_top(edito
     expect(button(page, "female")).to_be_in_viewport(ratio=1)
     word(page, "we").tap()
     expect(page.locator(".members").get_by_role("button", name="Kim")).to_be_in_viewport(ratio=1)
+    expect(page.locator(".choice:visible", has_text="Omar + Kim")).to_have_count(0)
     button(page, "More").tap()
     expect(page.locator(".inspected")).not_to_be_in_viewport()
     word(page, "I").tap(), word(page, "us").tap()

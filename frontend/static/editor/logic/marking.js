@@ -97,13 +97,17 @@ export function link(state, label) {
   return entity && span ? choose(state, referentAt(entity, span.first)) : state;
 }
 
-/** A new entity like the present one, or the likeliest new one. @type {(state: State) => State} */
+/** A new entity like the present one, or the likeliest new one. @type {(state: State) => Candidate | undefined} */
+export function newCandidate(state) {
+  const span = activeSpan(state);
+  const like = span && (activeMark(state) ?? rankCandidates(state.chat, state.draft.marks, span).find((c) => c.entity === null));
+  return like ? { ...like, entity: null } : undefined;
+}
+
+/** @type {(state: State) => State} */
 export function newEntity(state) {
-  const [span, mark] = [activeSpan(state), activeMark(state)];
-  if (!span) return state;
-  const { chat, draft } = state;
-  const like = mark ?? rankCandidates(chat, draft.marks, span).find((c) => c.entity === null);
-  return like ? choose(state, { ...like, entity: null }) : state;
+  const candidate = newCandidate(state);
+  return candidate ? choose(state, candidate) : state;
 }
 
 /** @type {(state: State, mark: Mark, changes: Partial<Properties>) => State} */

@@ -8,7 +8,8 @@ import { textOf } from "../logic/chat.js";
 import { applies } from "../logic/commands.js";
 import { isDoubtful } from "../logic/draft.js";
 import { entitiesOf } from "../logic/entities.js";
-import { questionOf } from "../logic/naming.js";
+import { newCandidate } from "../logic/marking.js";
+import { questionOf, titleOf } from "../logic/naming.js";
 import { offered } from "../logic/scheme.js";
 import { activeEntity, activeMark, activeNotes, activeSpan } from "../logic/state.js";
 import { candidatesOf, isChosen, memberChoices, selectedSpan } from "../logic/state.js";
@@ -30,6 +31,7 @@ export function inspector(state, hues, showsMore) {
   if (!span) return [welcome(state)];
   const question = questionOf(state.chat.scheme);
   const asksGender = !!mark?.gender && entity?.marks[0] === mark && !entity.speaks;
+  const candidates = candidatesOf(state);
   const moreButton = h("button", { ...runs("more"), class: "tool more", "aria-expanded": String(showsMore) }, gettext("More"));
   return [
     h(
@@ -41,8 +43,8 @@ export function inspector(state, hues, showsMore) {
       h("button", { ...runs("deselect"), class: "icon close", "aria-label": gettext("Close") }),
     ),
     h("div", { class: "notes" }, activeNotes(state).filter((note) => note.lacks !== "attribute").map((note) => noteCard(state, note))),
-    h("div", { class: "choices", role: "group", "aria-labelledby": "question" }, choices(state, hues)),
-    h("div", { class: "tools quick" }, quickTools(state, mark)),
+    h("div", { class: "choices", role: "group", "aria-labelledby": "question" }, choices(state, candidates, hues)),
+    h("div", { class: "tools quick" }, quickTools(state, candidates, mark)),
     h("div", { class: "members" }, mark?.plural ? members(state, mark, hues) : []),
     h("div", { class: "follow-up" }, asksGender && genderRow(state, mark)),
     h("div", { class: "attributes" }, mark ? attributePanel(state.chat, mark) : []),
@@ -109,8 +111,8 @@ function noteCard(state, note) {
   );
 }
 
-/** @type {(state: State, hues: Hues) => HTMLElement[]} */
-function choices(state, hues) {
+/** @type {(state: State, candidates: Candidate[], hues: Hues) => HTMLElement[]} */
+function choices(state, candidates, hues) {
   const mark = activeMark(state);
   const entities = entitiesOf(state.chat, state.draft.marks);
   /** @type {(candidate: Candidate, index?: number) => HTMLElement} */
@@ -118,20 +120,27 @@ function choices(state, hues) {
     const isPresent = index === undefined || isChosen(state, candidate);
     const shown = isPresent && mark ? mark : candidate;
     const runsIt = isPresent ? runs("mark") : runs("choose", candidate);
+    const isGuess = !isPresent && candidate.entity === null && candidate.members.length > 0;
     return h(
       "button",
-      { ...runsIt, class: "choice", "aria-pressed": String(isPresent), "data-hue": hues.get(shown.entity ?? "") },
+      { ...runsIt, class: isGuess ? "choice guessed-group" : "choice", "aria-pressed": String(isPresent), "data-hue": hues.get(shown.entity ?? "") },
       naming(state.chat.scheme, entities, shown),
       index !== undefined && !state.choosingMembers && keyHint(index + 1),
     );
   };
-  const candidates = candidatesOf(state);
   const isListed = candidates.some((candidate) => isChosen(state, candidate));
   return [...candidates.map(row), ...(mark && !isListed ? [row(mark)] : [])];
 }
 
-/** @type {(state: State, mark: Mark | undefined) => HTMLElement[]} */
-function quickTools(state, mark) {
+/** Such as "New person", unless the list offers just that. @type {(state: State, listed: Candidate[]) => HTMLElement[]} */
+function newButton(state, listed) {
+  const fresh = newCandidate(state);
+  if (!fresh || listed.some((c) => c.entity === null && !c.members.length && c.type === fresh.type && c.plural === fresh.plural)) return [];
+  return [button(state, "newEntity", h("bdi", {}, titleOf(state.chat.scheme, new Map(), { ...fresh, members: [] })))];
+}
+
+/** @type {(state: State, candidates: Candidate[], mark: Mark | undefined) => HTMLElement[]} */
+function quickTools(state, candidates, mark) {
   const selected = selectedSpan(state);
   const extras = {
     markOthers: gettext("Mark the others"),
@@ -141,7 +150,7 @@ function quickTools(state, mark) {
   };
   return [
     button(state, "link", gettext("Show all…")),
-    button(state, "newEntity", gettext("New")),
+    ...newButton(state, candidates),
     button(state, "remove", gettext("Remove")),
     ...(mark?.suggested ? [button(state, "mark", gettext("Confirm"))] : []),
     ...Object.entries(extras).flatMap(([id, text]) => (applies(state, id) ? [button(state, id, text)] : [])),

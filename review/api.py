@@ -37,13 +37,14 @@ class RatingSerializer(serializers.ModelSerializer):
     score = serializers.IntegerField(min_value=1, max_value=5, allow_null=True, default=None)
     passed = serializers.BooleanField(allow_null=True, default=None)
     comments = ShapeField(list[Comment], required=False)
+    outcome = serializers.ChoiceField(Status.choices, allow_blank=True, read_only=True)
 
     class Meta:
         model = Review
-        read_only_fields = ["outcome", "is_overruled", "seconds", "created_at"]
+        read_only_fields = ["is_overruled", "seconds", "created_at"]
         fields = [
             *("id", "task", "conversation", "annotation", "reviewer", "score", "passed"),
-            *("comments", *read_only_fields),
+            *("comments", "outcome", *read_only_fields),
         ]
 
 

@@ -135,3 +135,7 @@ def test_a_kind_of_role_gets_the_defaults_that_are_stated(schema, api):
     stated = {name: field["default"] for name, field in fields.items() if "default" in field}
     made = api.post("role-kinds/", {"name": "Wizard"}, 201)
     assert made == {"id": made["id"], "key": "wizard", "name": "Wizard", **stated}
+
+
+def test_a_rating_that_goes_on_to_a_second_reviewer_may_have_no_outcome(schema):
+    assert "" in shapes_of(schema)["Rating"]["properties"]["outcome"]["enum"]

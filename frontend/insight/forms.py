@@ -98,6 +98,12 @@ class SearchForm(forms.Form):
             findings = [finding for finding in _FINDINGS if "attribute" not in finding[0]]
             self.fields["finding"].choices = _ANY + findings  # type: ignore[attr-defined]
 
+    def rarer_fields(self) -> list[forms.BoundField]:
+        return [field for field in self.visible_fields() if field.name not in ("q", "stage")]
+
+    def uses_rarer_fields(self) -> bool:
+        return any(field.data for field in self.rarer_fields())
+
     def search(self) -> Search:
         if not self.is_valid():
             name, errors = next(iter(self.errors.items()))

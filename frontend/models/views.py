@@ -24,9 +24,9 @@ from studies.jobs import services as jobs
 from studies.models import Job, Member, Role
 
 BUILT_IN = {
-    "starter": "Trained on chats, talk and prose. English, people and places.",
-    "sieve": "Rules for English. It needs no download.",
-    "none": "Workers start from a blank chat.",
+    "starter": ("Enref's own model", "It knows people and places in English chats and prose."),
+    "sieve": ("Simple rules", "For English. They need no download."),
+    "none": ("No suggestions", "Workers start from a blank chat."),
 }
 WORK = {
     SUGGEST: "Making suggestions",

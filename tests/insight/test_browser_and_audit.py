@@ -52,6 +52,11 @@ def test_filters_narrow_by_person_scenario_and_rating(cast, researcher):
     assert ",'=trip," in row
 
 
+def test_rarer_filters_are_folded_until_one_is_in_use(researcher):
+    assert "<details open>" not in researcher.get(CHATS, {"q": "Omar", "score": ""}).text
+    assert "<details open>" in researcher.get(CHATS, {"score": 5}).text
+
+
 def test_unusable_filter_is_named(researcher):
     assert "“Turns” cannot be used" in researcher.get(CHATS, {"turns": "9-2"}).text
 

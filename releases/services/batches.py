@@ -7,13 +7,8 @@ from contextlib import contextmanager
 PAUSE_SECONDS = 0.015
 
 
-def give_way() -> None:
-    """Call between batches."""
-    time.sleep(PAUSE_SECONDS)
-
-
 class Gaps:
-    """For batches that take a while to prepare, which counts towards the gap."""
+    """The time that a batch takes to prepare counts towards the gap before it."""
 
     _ends_at = 0.0
 

@@ -53,9 +53,10 @@ def store(
 
 def remove_staged(row: Import) -> None:
     staged = row.study.chats.filter(status=Status.STAGED, batch=row.pk)
+    gaps = batches.Gaps()
     while batch := list(staged.values_list("pk", flat=True)[:BATCH_CHATS]):
-        staged.filter(pk__in=batch).delete()
-        batches.give_way()
+        with gaps.writing():
+            staged.filter(pk__in=batch).delete()
 
 
 @contextmanager

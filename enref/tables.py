@@ -5,15 +5,18 @@ import io
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from itertools import chain, islice
 from statistics import median_high
 from typing import IO, NamedTuple
 
 from enref.errors import InputError
 from enref.lines import numbered_lines
+from enref.workbooks import is_workbook, open_sheets
 
 MAX_ROWS = 1_000_000
+#: Unpacked. A workbook is slow to read, and someone is waiting.
+MAX_WORKBOOK_BYTES = 50_000_000
 #: How far down the header may stand, below titles and notes.
 MAX_HEADER_LINE = 50
 
@@ -84,6 +87,28 @@ def find_table(
     return Table(start, header, rows())
 
 
+@contextmanager
+def _table_in(stream: IO[bytes], lacking: Callable[[list[str]], Sized]) -> Iterator[Table]:
+    """Of a CSV file, or of the one sheet in a workbook that lacks no column."""
+    if not is_workbook(stream):
+        yield find_table(stream, lacking)
+        return
+    with open_sheets(stream, MAX_WORKBOOK_BYTES) as sheets:
+        tables = {}
+        for title, rows in sheets:
+            if top := list(islice(rows, MAX_HEADER_LINE)):
+                place = header_among([cells for _, cells in top], lacking)
+                tables[title] = Table(*top[place], chain(top[place + 1 :], rows))
+        if not tables:
+            raise InputError("the file is empty")
+        whole = [f"“{title}”" for title, table in tables.items() if not lacking(table.header)]
+        if len(whole) > 1:
+            raise InputError(f"the sheets {whole[0]} and {whole[1]} both fit. Keep only one")
+        start, header, rows = min(tables.values(), key=lambda table: len(lacking(table.header)))
+        below = ((line, [*map(_unguarded, cells)]) for line, cells in rows if cells != header)
+        yield Table(start, header, below)
+
+
 def read_table(
     stream: IO[bytes],
     required: Sequence[str],
@@ -91,7 +116,7 @@ def read_table(
     aliases: Mapping[str, str] | None = None,
     on_header: Callable[[Header], object] = lambda header: None,
 ) -> Iterator[Row]:
-    """Yield the rows below the header. Raises InputError with the line and the cause.
+    """Yield the rows of a CSV file or a workbook. Raises InputError with the line and the cause.
 
     The header is the first line that names every required column, in any order, letter case
     and spacing. It also tells the separator. `aliases` maps other headings to column names.
@@ -104,22 +129,24 @@ def read_table(
     def lacking(header: list[str]) -> list[str]:
         return [name for name in required if name not in _places(header, names, others)]
 
-    start, header, rows = find_table(stream, lacking)
-    if missing := lacking(header):
-        raise InputError(
-            f"a header row must name the columns {', '.join(required)}. "
-            f"Missing: {', '.join(missing)}",
-            line=start,
-        )
-    places = _places(header, names, others)
-    for name, index in places.items():
-        if sum(_key(cell) == _key(header[index]) for cell in header) > 1:
-            raise InputError(f'two columns are headed "{name}"', line=start)
-    ignored = [cell for index, cell in enumerate(header) if cell and index not in places.values()]
-    on_header(Header([name for name in columns if name not in places], ignored))
-    for line, cells in rows:
-        found = {name: cells[index] for name, index in places.items() if index < len(cells)}
-        yield Row(line, dict.fromkeys(columns, "") | found)
+    with _table_in(stream, lacking) as (start, header, rows):
+        if missing := lacking(header):
+            raise InputError(
+                f"a header row must name the columns {', '.join(required)}. "
+                f"Missing: {', '.join(missing)}",
+                line=start,
+            )
+        places = _places(header, names, others)
+        for name, index in places.items():
+            if sum(_key(cell) == _key(header[index]) for cell in header) > 1:
+                raise InputError(f'two columns are headed "{name}"', line=start)
+        ignored = [
+            cell for index, cell in enumerate(header) if cell and index not in places.values()
+        ]
+        on_header(Header([name for name in columns if name not in places], ignored))
+        for line, cells in rows:
+            found = {name: cells[index] for name, index in places.items() if index < len(cells)}
+            yield Row(line, dict.fromkeys(columns, "") | found)
 
 
 def read_whole_table(stream: IO[bytes]) -> tuple[list[str], Iterator[list[str]]]:

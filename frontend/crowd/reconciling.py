@@ -54,9 +54,9 @@ ADVICE = {
 class UploadForm(forms.Form):
     file = forms.FileField(
         label="Prolific's export",
-        widget=forms.FileInput({"accept": ".csv,.tsv,.txt"}),
+        widget=forms.FileInput({"accept": ".csv,.tsv,.txt,.xlsx"}),
         help_text="The CSV file of submissions and demographic data from your study's page on "
-        "Prolific. From a spreadsheet, save it as “CSV UTF-8”. You see what it would change first.",
+        "Prolific, or an Excel workbook of it. You see what it would change first.",
     )
 
 

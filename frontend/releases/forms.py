@@ -66,8 +66,10 @@ class ConfirmForm(_Credited):
 
 class NameListForm(forms.Form):
     file = forms.FileField(
-        label="A CSV file",
-        widget=forms.FileInput({"data-max-bytes": MAX_NAME_LIST_BYTES, "accept": ".csv,.tsv,.txt"}),
+        label="A CSV file or Excel workbook",
+        widget=forms.FileInput(
+            {"data-max-bytes": MAX_NAME_LIST_BYTES, "accept": ".csv,.tsv,.txt,.xlsx"}
+        ),
         help_text="With the columns name and gender (F or M), and perhaps count. Ordinary words, "
         "places and unisex names are left out.",
     )

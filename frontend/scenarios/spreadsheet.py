@@ -23,9 +23,9 @@ _SALT = "scenario file"
 
 class UploadForm(forms.Form):
     file = forms.FileField(
-        label="CSV file",
-        widget=forms.FileInput({"accept": ".csv,.tsv,.txt"}),
-        help_text="In a spreadsheet, save as “CSV UTF-8”. You see what it would change first.",
+        label="Spreadsheet",
+        widget=forms.FileInput({"accept": ".csv,.tsv,.txt,.xlsx"}),
+        help_text="An Excel workbook, or “CSV UTF-8”. You see what it would change first.",
     )
     #: A script that posts the file alone has it stored at once.
     preview = forms.BooleanField(initial=True, required=False, widget=forms.HiddenInput)

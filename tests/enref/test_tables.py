@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from enref import InputError, tables
+from tests.support.workbooks import workbook
 
 
 def cells(content, **options):
@@ -52,6 +53,38 @@ def test_a_columns_own_name_wins_over_an_alias():
 def test_an_ambiguous_table_is_refused_with_the_cause(content, message):
     with pytest.raises(InputError, match=message):
         cells(content)
+
+
+def test_a_workbook_is_read_from_the_sheet_that_has_the_columns():
+    rows = [
+        ["My list"],
+        [],
+        [None, "Count", "NAME"],
+        [None, 3.0, " Zoë "],
+        [],
+        [None, None, "'-Al"],
+    ]
+    book = workbook(notes=[["Name"], ["Made in May"]], people=rows)
+
+    assert list(tables.read_table(book, ["name", "count"])) == [
+        (4, {"name": "Zoë", "count": "3"}),
+        (6, {"name": "-Al", "count": ""}),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("sheets", "message"),
+    [
+        ({}, "the file is empty"),
+        ({"a": [["name", "age"]]}, "Missing: count"),
+        ({title: [["name", "count"]] for title in "ab"}, "“a” and “b” both fit"),
+        ({"a": [["name", "count"], *[[str(n) * 9000] for n in range(9)]]}, "unpacks to more"),
+    ],
+)
+def test_a_workbook_that_cannot_be_used_is_refused_with_the_cause(sheets, message, monkeypatch):
+    monkeypatch.setattr(tables, "MAX_WORKBOOK_BYTES", 50_000)
+    with pytest.raises(InputError, match=message):
+        list(tables.read_table(workbook(**sheets), ["name", "count"]))
 
 
 def test_too_many_rows_are_refused(monkeypatch):

@@ -17,7 +17,7 @@ NEWER = replace(SCENARIO, summary="A newer story.")
 
 def preview(page, content):
     file = {"name": "s.csv", "mimeType": "text/csv", "buffer": content}
-    page.get_by_label("CSV file").set_input_files(file)
+    page.get_by_label("Spreadsheet").set_input_files(file)
     press_button(page, "Preview")
     expect(page.get_by_role("heading", name="Check the file")).to_be_visible()
 

@@ -1,5 +1,6 @@
 """The ledger against Prolific's export. A chat pays 0.85, an annotation 0.62, a visit 1.50."""
 
+import csv
 import io
 from decimal import Decimal
 
@@ -23,6 +24,7 @@ from tests.support.cast import client_for
 from tests.support.crowd import code_for, page_of, press_finish, record_as, recruit, set_pay, work
 from tests.support.exports import HEADER, export_file, export_line
 from tests.support.forms import form_in
+from tests.support.workbooks import workbook
 
 REVOKED = ("", "CONSENT_REVOKED", "CONSENT_REVOKED")
 
@@ -348,6 +350,15 @@ def test_a_file_that_excel_has_saved_reads_the_same():
     [clean] = export(line("a", "TIMED-OUT", "C1")).lines
     assert found[:-1] == clean[:-1]
     assert list(found.demographics.values()) == list(clean.demographics.values())
+
+
+def test_an_export_that_was_saved_as_a_workbook_reads_the_same():
+    file = export_file(line("a", "TIMED-OUT", "C1"))
+    rows = csv.reader(file.read().decode().splitlines())
+    book = workbook(
+        export=[[int(cell) if cell.isdigit() else cell for cell in row] for row in rows]
+    )
+    assert read_export(book, "export.xlsx").lines == export(line("a", "TIMED-OUT", "C1")).lines
 
 
 @pytest.mark.parametrize(

@@ -162,6 +162,12 @@ class ReleaseForm(forms.Form):
         fields["names"].choices = name_list_choices(study)
         fields["topics"].choices = [(topic, topic) for topic in selectors.topics_of(study)]
         fields["meta"].choices = [(as_value(key), key) for key in selectors.imported_keys(study)]
+        if study.desk_tables.exists():
+            fields["leave_out"].help_text = "The study's folder has every row of the desk's tables."
+        else:
+            fields["leave_out"].choices = [
+                part for part in METHOD_PARTS.items() if part[0] != "desk"
+            ]
 
     def clean_meta(self) -> list[str]:
         return list(map(unquote, self.cleaned_data["meta"]))

@@ -36,13 +36,14 @@ _KEPT: dict[Keep, str] = {
 }
 OnLeak = Literal["stop", "drop", "accept"]
 Mode = Literal["paired", "solo", "imported"]
-MethodPart = Literal["guidelines", "instructions", "consent", "scenarios", "study"]
+MethodPart = Literal["guidelines", "instructions", "consent", "scenarios", "study", "desk"]
 METHOD_PARTS: dict[MethodPart, str] = {
     "guidelines": "Annotation guidelines",
     "instructions": "Instructions",
     "consent": "Consent form and debriefing",
     "scenarios": "Scenarios",
     "study": "The study's folder",
+    "desk": "The desk's tables",
 }
 
 

@@ -150,4 +150,6 @@ class Method:
         files = cast(dict[str, bytes], answer)
         self.files |= {f"{FOLDER}/study/{path}": content for path, content in files.items()}
         holds = "The study's settings and questionnaires at the time of release"
+        if any(path.startswith("tables/") for path in files):
+            holds += ", and every row of the desk's tables"
         self.listing.append(MethodFile(f"{FOLDER}/study/", holds))

@@ -13,7 +13,7 @@ from server.cli.progress import progress_bar
 if TYPE_CHECKING:
     from releases.reports import ReleaseReport
 
-_METHOD_PARTS = ("guidelines", "instructions", "consent", "scenarios", "study")
+_METHOD_PARTS = ("guidelines", "instructions", "consent", "scenarios", "study", "desk")
 _SHARE = click.FloatRange(0, 1, max_open=True)
 
 

@@ -37,7 +37,7 @@ def released_folder(
         replace(kind, instructions=shown("instructions", kind.instructions))
         for kind in design.role_kinds or ()
     ]
-    tables = design.tables or {}
+    tables = {} if "desk" in leave_out else design.tables or {}
     names = clean(list(tables))
     public = Design(
         settings=clean(design.settings),

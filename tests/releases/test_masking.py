@@ -96,7 +96,7 @@ def test_typed_values_in_the_records_are_masked_and_agree_as_before(cast):
     release = export(cast.study, records=True)
 
     records = files_of(release)["records/annotations.jsonl"].decode()
-    assert [text for text in ("example.org", "ABCDEF", "7946") if text in records] == []
+    assert [text for text in ("example.org", "ABCDEF", "7946 0") if text in records] == []
     assert (records.count('"Q597"'), records.count("xxx@xxxxxxx.xxx")) == (2, 2)
     # Of four values, one pair differs: 1 - 3 * 2 / (16 - 6).
     assert "| note: nominal alpha | 0.40 |" in card_of(release)

@@ -19,6 +19,7 @@ from studies.models import AdmissionSettings, Study, TextVersion
 from tests.support.annotating import set_annotation_options
 from tests.support.cast import SCENARIO
 from tests.support.chatting import finish, talk
+from tests.support.desk import furnish_desk
 from tests.support.finished_study import INSTRUCTIONS, FinishedStudy
 from tests.support.releases import card_of, export, files_of, fill
 from tests.support.roles import WizardStudy
@@ -88,17 +89,21 @@ def test_work_from_before_versions_were_kept_gets_todays_text_and_the_card_says_
 
 def test_what_is_left_out_is_nowhere_and_an_attention_checks_answer_never_is(cast):
     FinishedStudy(cast, pairs=1)
+    furnish_desk(cast.study)
     words = {
         "guidelines": max(guidelines_of(cast.study).splitlines(), key=len),
         "instructions": INSTRUCTIONS,
         "consent": "You may stop.",
         "scenarios": "Story number",
         "study": "Pick the fruit.",
+        "desk": "Golden Heron",
     }
     for part in METHOD_PARTS:
         release = export(cast.study, leave_out=(part,))
         everything = "".join(method_of(release).values())
-        assert [key for key in words if words[key] not in everything] == [part]
+        missing = [key for key in words if words[key] not in everything]
+        assert missing == ([part, "desk"] if part == "study" else [part])
+        assert ("every row of the desk's tables" in card_of(release)) == ("desk" not in missing)
         assert "right_answer: Plum" not in everything
         assert f"The authors left out: {METHOD_PARTS[part].lower()}." in card_of(release)
 
@@ -119,9 +124,10 @@ def test_exporting_over_a_fuller_release_leaves_none_of_it_behind(cast, tmp_path
     }
 
 
-@pytest.mark.parametrize("leave_out", [(), ("consent",)])
+@pytest.mark.parametrize("leave_out", [(), ("consent", "desk")])
 def test_a_reader_sets_the_study_up_again_from_the_release(cast, tmp_path, leave_out):
     FinishedStudy(cast, pairs=1)
+    furnish_desk(cast.study)
     with releases.open_archive(export(cast.study, leave_out=leave_out)) as stream:
         archive.unpack(stream, tmp_path / "out")
 
@@ -133,3 +139,4 @@ def test_a_reader_sets_the_study_up_again_from_the_release(cast, tmp_path, leave
     again = Study.objects.get(slug="again")
     assert AdmissionSettings.of(again).instructions == INSTRUCTIONS
     assert (again.scenarios.count(), again.questionnaires.count()) == (2, 1)
+    assert again.desk_tables.exists() == (not leave_out)

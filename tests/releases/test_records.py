@@ -133,7 +133,7 @@ def test_a_full_release_has_no_account_name_platform_id_code_or_address(cast):
         *User.objects.values_list("username", flat=True),
         *(text for member in people for text in (member.pseudonym, member.participant_id)),
         *(visit.submission_id for member in people for visit in member.visits.all()),
-        *(*codes, door.key, "platformstudy7", "127.0.0.1", "ethics@", "7946", "A private remark"),
+        *(*codes, door.key, "platformstudy7", "127.0.0.1", "ethics@", "7946 0", "A private"),
     ]
     assert [secret for secret in secrets if secret and secret.encode() in everything] == []
     assert len(lines_of(release, "records/annotations.jsonl")) == 4

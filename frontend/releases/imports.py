@@ -126,8 +126,11 @@ def _page(
         return render(request, "releases/import_finished.html", context)
     if not _takes_choices(row):
         return render(request, "releases/import.html", context)
+    reading = reading or ReadingForm(row)
+    found_no_messages = row.job and getattr(row.job.message, "code", "") == "no_messages"
     context |= {
-        "reading": reading or ReadingForm(row),
+        "reading": reading,
+        "asks_for_keys": found_no_messages and reading.mapping_fields,
         "failure": without_advice(row.job.message) if row.job else "",
         "sample": [(found.id, with_references_marked(found)) for found in report.sample],
         "has_times": any(other.key == TIME for other in report.other_keys),

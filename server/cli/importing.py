@@ -11,7 +11,7 @@ from server.cli.collecting import seldom_collecting
 from server.cli.progress import progress_bar
 
 if TYPE_CHECKING:
-    from releases.reports import ImportReport
+    from releases.reports import CheckCount, ImportReport
     from releases.survey import Survey
 
 Types = dict[str, str | None]
@@ -93,6 +93,7 @@ def import_(
         if preview:
             _show_first_turns(survey)
             _tell("Would import", report, slug, annotations)
+            _warn_of(survey.audit((study or Study()).language, progress))
             return
         name = ", ".join(path.resolve().name for path in paths)
         row = import_surveyed(
@@ -147,6 +148,15 @@ def _show_first_turns(survey: "Survey") -> None:
             lines.append(f"  {time}{names.get(turn.speaker, '')}: {in_brief(turn.text, 100)}")
         for line in lines:  # A file's text must not steer the terminal.
             click.echo("".join(c if c.isprintable() else " " for c in line))
+
+
+def _warn_of(findings: list["CheckCount"]) -> None:
+    from enref.checks import CHECKS
+    from enref.checks.summary import counted
+
+    for found in findings:
+        check = CHECKS[found.check]
+        files.note(f"{counted(found.count, check.severity)}: {check.summary} ({check.id})")
 
 
 def _tell(verb: str, report: "ImportReport", slug: str, annotations: str) -> None:

@@ -173,7 +173,8 @@ def _show(outcome: "Outcome") -> None:
 def _report_new(made: "Study") -> None:
     from frontend.studies.first_steps import steps_left
 
-    click.echo(f"Created {made.slug}. Its home page is /s/{made.slug}/ under `enref serve`.")
+    click.echo(_printable(f"Created {made.slug}, with the name “{made.name}”."))
+    click.echo(f"Its home page is /s/{made.slug}/ under `enref serve`.")
     for number, step in enumerate(steps_left(made), 1):
         click.echo(_printable(f"{number}. {step.action}. {step.reason}"))
 

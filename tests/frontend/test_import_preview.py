@@ -47,6 +47,7 @@ def test_a_researcher_maps_cuts_and_hides_a_log_then_undoes_it(visit, celery_wor
     page.get_by_role("button", name="Upload and preview").click()
     expect(page.get_by_role("alert")).to_contain_text("Missing: speaker, text")
     expect(page.get_by_role("alert")).not_to_contain_text("--map")
+    expect(page.get_by_text("Needs your choice")).to_be_visible()
     for field, key in (("Speaker", "who"), ("Text", "said"), ("Time", "at")):
         page.get_by_label(field, exact=True).select_option(key)
     page.get_by_role("button", name=UPDATE).click()

@@ -119,6 +119,12 @@ def test_export_previews_names_the_cards_gaps_and_keeps_the_statement(corpus, tm
     assert "SECTION=TEXT" in enref(*export, "--statement", "purpose", fails=True).stderr
 
 
+def test_a_preview_warns_of_a_phone_number(db, tmp_path):
+    (log := tmp_path / "log.csv").write_text("speaker,text\nAna,Ring me on +44 7700 900123\n")
+    said = enref("import", log, "--study", "pilot", "--preview").stderr
+    assert "1 warning: Something like a phone number" in said
+
+
 def test_an_import_is_previewed_made_released_with_a_key_or_undone(corpus, tmp_path):
     log = tmp_path / "test.jsonl"
     turn = {"speaker": "a", "text": "Lisbon", "act": "ask", "mail": "a@example.org"}

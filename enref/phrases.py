@@ -58,6 +58,9 @@ class Found(Phrase):
 
     WORDLESS_MARK = translatable("“{words}” is marked, but it is not a word.")
     UNLIKELY_WORD = translatable("“{words}” is marked. Does it really need a mark?")
+    TWIN_GROUP = translatable(
+        "“{words}” has the same members as “{other}”. If it is that group, choose it from the list."
+    )
     COVERING_MARK = translatable("“{words}” overlaps the mark on “{inner}”. Are both meant?")
 
     WORDS_FROM_SCENARIO = translatable("{percent}% of the chat's words come from the scenario.")

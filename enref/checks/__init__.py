@@ -51,7 +51,7 @@ _ANNOTATION_RULES = (
     structure.overlapping_span,
     structure.many_entities,
 )
-_SLIP_RULES = (slips.wordless_mark, slips.unlikely_word, slips.covering_mark)
+_SLIP_RULES = (slips.wordless_mark, slips.unlikely_word, slips.covering_mark, slips.twin_group)
 _CONTACT_RULES = (contact.email_address, contact.phone_number, contact.link, contact.prolific_id)
 _TEXT_RULES = (
     effort.scenario_overlap,

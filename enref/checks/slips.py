@@ -60,6 +60,19 @@ def covering_mark(subject: Subject) -> Iterator[Fault]:
             yield fault
 
 
+@rule("warning")
+def twin_group(subject: Subject) -> Iterator[Fault]:
+    """A group with the same members as another."""
+    firsts: dict[frozenset[str], Marked] = {}
+    reported = set()
+    for mark in subject.marked:
+        entity, members = mark.reference.entity, frozenset(mark.reference.members)
+        first = firsts.setdefault(members, mark)
+        if len(members) > 1 and first.reference.entity != entity and entity not in reported:
+            reported.add(entity)
+            yield mark.fault(Found.TWIN_GROUP(words=mark.text, other=first.text))
+
+
 def _is_bare(subject: Subject, mark: Marked) -> bool:
     """One word in lower case, with nothing before it that leads to a noun."""
     if not (mark.text.isalpha() and mark.text.islower()):

@@ -37,3 +37,11 @@ def test_where_marks_nest_on_purpose_only_those_that_cross_are_found():
     conversation = Conversation(turns=nested + marking("A B C", "A B", "B C").turns)
 
     assert [(f.check, f.turn) for f in check_slips(conversation)] == [("covering-mark", 6)]
+
+
+def test_a_second_group_with_the_same_known_members_is_found_once():
+    groups = [("a", "xy"), ("a", "yx"), ("b", "x"), ("c", "x"), ("d", "yx"), ("d", "xy")]
+    marks = (Reference(0, 4, label, plural=True, members=tuple(them)) for label, them in groups)
+    conversation = Conversation(turns=tuple(Turn("", "they", (mark,)) for mark in marks))
+
+    assert [(f.check, f.turn) for f in check_slips(conversation)] == [("twin-group", 4)]

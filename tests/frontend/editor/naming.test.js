@@ -2,16 +2,27 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { entitiesOf } from "../../../frontend/static/editor/logic/entities.js";
-import { questionOf, titleOf } from "../../../frontend/static/editor/logic/naming.js";
+import { labelOf, questionOf } from "../../../frontend/static/editor/logic/naming.js";
 import { USUAL } from "../../../frontend/static/editor/logic/scheme.js";
 import { spaceOut } from "../../../frontend/static/editor/logic/spacing.js";
 import { Worker, chance } from "./chats.js";
 
-const labels = ({ state: { chat, draft } }) => draft.marks.map((mark) => titleOf(chat.scheme, entitiesOf(chat, draft.marks), mark));
+const labels = ({ state: { chat, draft } }) => draft.marks.map((mark) => labelOf(chat, entitiesOf(chat, draft.marks), mark));
 
 test("a label is a whole name, or the members that a group has at that mark", () => {
   const worker = new Worker("Peter says we can and we will").click("Peter", "we", "we#2").run("member", "peter");
   assert.deepEqual(labels(worker), ["Peter", "Maya + Omar", "Maya + Omar + Peter"]);
+});
+
+test("a speaker's label is a first name, where that tells who it is", () => {
+  const labelled = (...names) => {
+    const { chat, draft } = new Worker("we").click("we").state;
+    const participants = chat.participants.map((speaker, index) => ({ ...speaker, name: names[index] }));
+    return labels({ state: { chat: { ...chat, participants }, draft: { marks: [...draft.marks] } } })[0];
+  };
+  assert.equal(labelled("Veera Knapp", "Rudra Lillo"), "Veera + Rudra");
+  assert.equal(labelled("Ana Lee", "Ana Ruiz"), "Ana Lee + Ana Ruiz");
+  assert.equal(labelled("Aunt Lee", "Guest 2"), "Aunt Lee + Guest 2");
 });
 
 test("an entity that a corpus only numbers goes by its first words that are no pronoun", () => {

@@ -60,7 +60,7 @@ export function judge({ chat, draft }, lesson) {
     }
     const gender = goal.gender && goal.gender !== "unknown" && GENDERS[goal.gender];
     if (gender && mark.gender !== goal.gender) return gettext("Set the gender of “{words}” to “{gender}”.", { words, gender });
-    if (!sameMembers(mark.members, goal.members.map(labelOf))) return gettext("“{words}” has the wrong members.", { words });
+    if (!sameMembers(mark.members, goal.members.map(labelOf))) return gettext("Now tick just those who are in “{words}”.", { words });
     return wrongValue(attributesOf(chat.scheme, goal), mark.attributes, goal.attributes, words);
   }
 

@@ -2,9 +2,11 @@
 
 import { gettext, isolated, pgettext } from "../../base/gettext.js";
 import { quoted } from "../../base/wording.js";
+import { fold } from "./chat.js";
 import { offered, typeOf } from "./scheme.js";
 
 /**
+ * @import {Chat} from "./chat.js"
  * @import {Properties} from "./draft.js"
  * @import {Entities} from "./entities.js"
  * @import {Scheme} from "./scheme.js"
@@ -35,10 +37,9 @@ export function kindOf(scheme, { type, plural }) {
   return type === scheme.person ? gettext("group") : gettext("{type}, several", { type: label });
 }
 
-/** Such as "Nadia", "Omar + Inès" or "New place". @type {(s: Scheme, e: Entities, d: Described) => string} */
-export function titleOf(scheme, entities, described) {
+/** Such as "Nadia", "Omar + Inès" or "New place". @type {(s: Scheme, e: Entities, d: Described, nameOf?: (label: string) => string) => string} */
+export function titleOf(scheme, entities, described, nameOf = (/** @type {string} */ label) => entities.get(label)?.name ?? label) {
   const { entity, type, plural, members } = described;
-  const nameOf = (/** @type {string} */ label) => entities.get(label)?.name ?? label;
   if (members.length > 1) return members.map((member) => isolated(nameOf(member))).join(" + ");
   if (members.length) return `${isolated(nameOf(members[0]))} + …`;
   if (entity === null) {
@@ -47,6 +48,15 @@ export function titleOf(scheme, entities, described) {
   const number = plural && entities.get(entity)?.groupNumber;
   return number ? gettext("Group {number}", { number }) : nameOf(entity);
 }
+
+/** Under a word there is little room, so a speaker goes by a first name that nobody shares. @type {(c: Chat, e: Entities, d: Described) => string} */
+export const labelOf = (chat, entities, described) =>
+  titleOf(chat.scheme, entities, described, (label) => {
+    const entity = entities.get(label);
+    const first = entity?.speaks && /^(\p{Lu}\p{Ll}{2,}) \p{Lu}\p{L}/u.exec(entity.name)?.[1];
+    const isTelling = first && !chat.hints.has(fold(first)) && [...entities.values()].every((other) => other === entity || other.name.split(" ")[0] !== first);
+    return isTelling ? first : (entity?.name ?? label);
+  });
 
 /** What its title does not say, such as "female" or "place". @type {typeof titleOf} */
 export function detailOf(scheme, entities, described) {

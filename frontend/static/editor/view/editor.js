@@ -25,8 +25,8 @@ import { toolbar } from "./toolbar.js";
 let showsMore = false;
 
 export class Editor extends Board {
-  #inspector = h("section", { class: "inspector", "aria-label": gettext("The selected words") });
-  #checklist = h("section", { class: "checklist" });
+  #inspector = h("section", { class: "inspector shaded", "aria-label": gettext("The selected words") });
+  #checklist = h("section", { class: "checklist shaded" });
   #effects = h("div", { class: "effects", "aria-live": "polite" });
   /** Asking the panel itself would lay the page out. */
   #isScrolled = false;

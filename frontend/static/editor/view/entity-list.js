@@ -16,7 +16,7 @@ import { patch } from "./patch.js";
 /** Every entity with its properties and its count. A click steps through its marks. */
 export class EntityList {
   #list = h("ul", { class: "entities" });
-  element = h("section", { class: "entity-panel" }, h("h2", { class: "panel-title" }, gettext("In this chat")), this.#list);
+  element = h("section", { class: "entity-panel shaded" }, h("h2", { class: "panel-title" }, gettext("In this chat")), this.#list);
   /** @type {Mark[] | null} */
   #marks = null;
   /** @type {Map<string, {signature: string, row: HTMLElement}>} */

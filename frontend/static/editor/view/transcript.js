@@ -5,7 +5,7 @@ import { h } from "../../base/dom.js";
 import { textOf } from "../logic/chat.js";
 import { entitiesOf } from "../logic/entities.js";
 import { lanesOf } from "../logic/lanes.js";
-import { inFull, titleOf } from "../logic/naming.js";
+import { inFull, labelOf } from "../logic/naming.js";
 import { typeOf } from "../logic/scheme.js";
 import { activeMark, openNotes, selectedSpan } from "../logic/state.js";
 import { underMessage } from "./attributes.js";
@@ -165,7 +165,7 @@ export class Transcript {
       const isSame = drawn?.mark === mark && drawn.lane === lane && drawn.hue === hue;
       if (isSame && !isRenamed(mark.entity) && !mark.members.some(isRenamed)) stale.delete(mark.id);
       else {
-        const [title, label] = [inFull(scheme, entities, mark), titleOf(scheme, entities, mark)];
+        const [title, label] = [inFull(scheme, entities, mark), labelOf(this.chat, entities, mark)];
         changed.push([mark, { lane, hue, title, label, colour: typeOf(scheme, mark.type).colour }]);
       }
       for (let line = tokens[mark.first].line; line <= tokens[mark.last].line; line++) {

@@ -69,11 +69,15 @@ def _in_queue(study: Study, status: Status, rules: AdmissionSettings) -> Holdup 
     if (oldest := min(firsts, key=lambda task: task.pk, default=None)) is None:
         return None
     rule = TASK_RULES[TaskKind(oldest.kind)]
-    able = _in_role(study, rule.role, rules).exclude(
-        pk__in=oldest.chat.involvements.filter(part__in=rule.barred_by).values("member")
-    )
-    if not able.exists():
-        text = f"No {rule.role} may take the oldest of these. Invite another{_or_else(oldest)}."
+    people = _in_role(study, rule.role, rules)
+    barred = oldest.chat.involvements.filter(part__in=rule.barred_by).values("member")
+    if not people.exclude(pk__in=barred).exists():
+        lack = (
+            f"Each {rule.role} has had a part in it already, and so may not take it. Invite another"
+            if people.exists()
+            else f"The study has no {rule.role} who can take it. Invite one"
+        )
+        text = f"{lack}{_or_else(oldest)}."
     elif timezone.now() - oldest.created_at > STUCK_AFTER:
         text = f"These are not being taken. Remind the {rule.role}s, or invite more."
     else:

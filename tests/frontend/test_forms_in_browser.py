@@ -63,11 +63,17 @@ def test_account_that_is_sent_twice_is_made_once_and_signed_in(visit):
 
 
 def test_reload_shows_the_same_link_or_token_and_makes_no_second(visit):
-    page = visit(Cast().researcher, "/s/trip/people/")
+    cast = Cast()
+    page = visit(cast.researcher, "/s/trip/people/")
     page.get_by_role("button", name="Make a link").click()
     link = page.locator(".copy input").input_value()
     page.reload()
     assert (page.locator(".copy input").input_value(), Invitation.objects.count()) == (link, 1)
+    Invitation.objects.update(uses_left=0)
+    newcomer = cast.person(Role.WORKER)
+    page.reload()
+    expect(page.get_by_role("link", name=newcomer.name)).to_be_visible()
+    expect(page.get_by_text("Links that work")).to_be_hidden()
 
     page.goto("/api-tokens/")
     page.get_by_label("What it is for").fill("nightly")

@@ -66,9 +66,12 @@ def test_queue_that_nobody_may_take_says_what_would_clear_it(cast):
     assert advice(cast.study) == [
         (
             Status.REVIEWING,
-            "No reviewer may take the oldest of these. Invite another, or review them yourself.",
+            "Each reviewer has had a part in it already, and so may not take it. "
+            "Invite another, or review them yourself.",
         )
     ]
+    cast.study.members.update(is_reviewer=False)
+    assert "has no reviewer who can take it. Invite one" in advice(cast.study)[0][1]
 
     cast.person(Role.REVIEWER)
     assert advice(cast.study) == []

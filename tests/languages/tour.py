@@ -147,7 +147,7 @@ class Tour:
         self.press()
         self.page.wait_for_selector(".word")
         yield "review"
-        self.press(".review-head a")
+        self.press(".review-head a[href*=redact]")
         yield "redaction"
         review(cast.reviewer, score=4, passed=False)
 

@@ -1,5 +1,5 @@
 # These scenarios are model-written.
-- key: spare_room
+- key: scenario_1
   summary: Hugo's flatmate is moving out. He asks Selin whether any of her friends needs a room.
   topics: [home, friends]
   chats_wanted: 2
@@ -7,7 +7,7 @@
     - {name: Hugo, gender: male}
     - {name: Selin, gender: female, notes: "Two of your friends are looking, and one has a dog."}
 
-- key: reunion
+- key: scenario_2
   summary: Bea and Tariq are arranging a class reunion. They go through who lives where now.
   topics: [school, parties]
   chats_wanted: 2
@@ -15,7 +15,7 @@
     - {name: Bea, gender: female, notes: You would like to invite a teacher too.}
     - {name: Tariq, gender: male}
 
-- key: airport
+- key: scenario_3
   summary: Ingrid's aunt and uncle land tomorrow. She asks her brother Nils who can fetch them.
   topics: [family, travel]
   chats_wanted: 2
@@ -23,7 +23,7 @@
     - {name: Ingrid, gender: female}
     - {name: Nils, gender: male, notes: You have lent your car to a neighbour.}
 
-- key: shift_swap
+- key: scenario_4
   summary: Chen wants Friday off. He asks Rosa which of their colleagues might swap with him.
   topics: [work, favours]
   chats_wanted: 2
@@ -31,7 +31,7 @@
     - {name: Chen, gender: male}
     - {name: Rosa, gender: female, notes: The manager has complained about swaps.}
 
-- key: dentist
+- key: scenario_5
   summary: Femi is new in town and has toothache. He asks Judith where she and her children go.
   topics: [health, neighbours]
   chats_wanted: 2
@@ -39,7 +39,7 @@
     - {name: Femi, gender: male}
     - {name: Judith, gender: female, notes: Your old dentist has just retired.}
 
-- key: band
+- key: scenario_6
   summary: The drummer has left Maya's band before a concert. She and Pavel look for another.
   topics: [music, friends]
   chats_wanted: 2

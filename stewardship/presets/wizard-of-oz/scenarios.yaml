@@ -1,5 +1,5 @@
 # These scenarios are model-written.
-- key: cheap_thai
+- key: scenario_1
   summary: Dana's brother is visiting, and she is short of money.
   chats_wanted: 20
   roles:
@@ -10,7 +10,7 @@
     - name: Assistant
       kind: wizard
 
-- key: birthday
+- key: scenario_2
   summary: Felix's mother turns sixty, and the family loves the sea.
   chats_wanted: 20
   roles:
@@ -21,7 +21,7 @@
     - name: Assistant
       kind: wizard
 
-- key: last_train
+- key: scenario_3
   summary: Two of Noor's colleagues arrive hungry on the last train.
   chats_wanted: 20
   roles:
@@ -32,7 +32,7 @@
     - name: Assistant
       kind: wizard
 
-- key: no_meat
+- key: scenario_4
   summary: Tomas takes his niece out. She eats no meat.
   chats_wanted: 20
   roles:

@@ -1,6 +1,8 @@
 PYTHON ?= python3
 # A package index to take torch from at the first install, such as one with a CPU build.
 TORCH_INDEX ?=
+# One more than the cores, since many tests wait for a server or a deadline.
+PROCESSES ?= $(shell $(PYTHON) -c 'import os; print(min(os.cpu_count() + 1, 4))')
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --prefer-binary --config-settings editable_mode=compat --editable
 
@@ -11,7 +13,7 @@ run: .venv/.runnable
 
 # Without Node, the tests that need it are skipped and say so.
 test: install $(if $(shell command -v npm),node_modules/.installed)
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
+	$(BIN)/pytest --numprocesses $(PROCESSES) --dist worksteal $(ARGS)
 
 install: .venv/.installed
 

@@ -9,6 +9,7 @@ from tests.support.needs import missing
 pytest_plugins = [
     "tests.support.cast",
     "tests.support.chatting",
+    "tests.support.commands",
     "tests.support.crowd",
     "tests.support.live",
     "tests.support.database",
@@ -33,6 +34,7 @@ settings.load_profile("enref")
 def pytest_collection_finish():
     # Or every full collection would walk all the objects that the imports made.
     gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(scope="session")

@@ -41,7 +41,9 @@ assert "plain" in dict(ReleaseForm.base_fields["formats"].choices)
 """
 
 
-def test_the_registry_alone_takes_a_format_to_commands_forms_and_releases(tmp_path, monkeypatch):
+def test_the_registry_alone_takes_a_format_to_commands_forms_and_releases(
+    migrated_home, tmp_path, monkeypatch
+):
     formats = shutil.copytree(ROOT / "enref", tmp_path / "enref") / "formats"
     (formats / "plain.py").write_text(PLAIN)
     registry = (formats / "registry.py").read_text()
@@ -50,7 +52,7 @@ def test_the_registry_alone_takes_a_format_to_commands_forms_and_releases(tmp_pa
     (tmp_path / "in.txt").write_text(CONTRACK)
     for name in ("DJANGO_SETTINGS_MODULE", "DATABASE_URL", "REDIS_URL"):
         monkeypatch.delenv(name, raising=False)
-    environment = os.environ | {"ENREF_HOME": str(tmp_path / "home"), "PYTHONPATH": str(ROOT)}
+    environment = os.environ | {"ENREF_HOME": str(migrated_home), "PYTHONPATH": str(ROOT)}
 
     subprocess.run([sys.executable, "-c", USE_IT], cwd=tmp_path, env=environment, check=True)
 

@@ -1,7 +1,7 @@
 """Starts Chromium, for benchmarks and tests."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -20,13 +20,13 @@ class NoBrowser(Exception):
 
 
 @contextmanager
-def chromium(*preferred: str) -> Iterator[Browser]:
+def chromium(*preferred: str, flags: Sequence[str] = ()) -> Iterator[Browser]:
     with sync_playwright() as playwright:
         found = filter(None, map(shutil.which, (*preferred, *_NAMES)))
         path = next(found, playwright.chromium.executable_path)
         if not Path(path).exists():
             raise NoBrowser
-        browser = playwright.chromium.launch(executable_path=path, args=_QUIET)
+        browser = playwright.chromium.launch(executable_path=path, args=[*_QUIET, *flags])
         try:
             yield browser
         finally:

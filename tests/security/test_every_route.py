@@ -141,7 +141,9 @@ def test_absurd_value_in_any_field_of_any_page_is_no_server_error(walker, absurd
     failed = []
     for path, who in paths.items():
         requests = [("get", everything), ("post", everything)]
-        requests += [("get", {field: absurd}) for field in fields.get(path, ())]
+        # Of a form's numbered rows, one stands for all.
+        unlike = {re.sub(r"\d+", "", field): field for field in sorted(fields.get(path, ()))}
+        requests += [("get", {field: absurd}) for field in unlike.values()]
         for method, data in requests:
             if (reply := walker.ask(who, method, path, data)).status_code >= 500:
                 failed.append((method, path, repr(reply.exc_info[1])))

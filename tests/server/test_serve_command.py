@@ -9,13 +9,13 @@ import pytest
 from benchmarks.harness.server import ENREF, running_server
 from studies.jobs import pulses
 from studies.models import Pulse
-from tests.support.commands import run_enref
+from tests.support.commands import embedded_in, run_enref
 from tests.support.live import eventually, server_environment
 
 
 @pytest.fixture
 def embedded(tmp_path):
-    return {"ENREF_HOME": str(tmp_path), "DATABASE_URL": "", "REDIS_URL": ""}
+    return embedded_in(tmp_path)
 
 
 def children_of(server):
@@ -48,8 +48,8 @@ def test_first_start_prints_the_owner_link_revives_a_child_and_stops_on_sigterm(
         assert "Traceback" not in server.log
 
 
-def test_children_end_when_the_supervisor_is_killed(embedded):
-    with running_server(environment=embedded) as server:
+def test_children_end_when_the_supervisor_is_killed(migrated_home):
+    with running_server(environment=embedded_in(migrated_home)) as server:
         children = children_of(server)
         server.process.kill()
         assert eventually(lambda: all_ended(children))

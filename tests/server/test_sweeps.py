@@ -31,8 +31,10 @@ supervise(socket.create_server(("127.0.0.1", 0)))
 """
 
 
-def test_an_endless_sweep_delays_no_other_sweep_no_restart_and_no_shutdown(tmp_path, monkeypatch):
-    monkeypatch.setenv("ENREF_HOME", str(tmp_path))
+def test_an_endless_sweep_delays_no_other_sweep_no_restart_and_no_shutdown(
+    migrated_home, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("ENREF_HOME", str(migrated_home))
     for name in ("DJANGO_SETTINGS_MODULE", "DATABASE_URL", "REDIS_URL"):
         monkeypatch.delenv(name, raising=False)
     supervisor = subprocess.Popen([sys.executable, "-c", SUPERVISOR], cwd=tmp_path)

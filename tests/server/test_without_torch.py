@@ -79,7 +79,7 @@ def test_the_linear_models_train_and_predict(no_torch, tmp_path, kind):
     assert all(chat.reference_count for chat in formats.read(tmp_path / "out.jsonl"))
 
 
-def test_the_demo_suggests_with_sieve_and_says_why(no_torch):
-    with running_server("--demo", environment=no_torch) as server:
+def test_the_demo_suggests_with_sieve_and_says_why(no_torch, migrated_home):
+    with running_server("--demo", environment=no_torch | embedded_in(migrated_home)) as server:
         eventually(lambda: "starter needs torch" in httpx.get(server.url, trust_env=False).text)
         assert "Traceback" not in server.log

@@ -32,6 +32,8 @@ SERIOUS_FINDINGS = """async () => {
     nodes.map(({ html }) => `${id}: ${html.slice(0, 200)}`));
 }"""
 PATIENCE_SECONDS = 45
+#: Or each browser starts a process that imitates one.
+NO_GPU = ["--disable-gpu", "--disable-software-rasterizer"]
 
 expect.set_options(timeout=PATIENCE_SECONDS * 1000)
 
@@ -82,7 +84,7 @@ def browser():
     with ExitStack() as stack:
         try:
             # The shell draws no windows, and so opens a page in under half the time.
-            yield stack.enter_context(chromium("chromium-headless-shell"))
+            yield stack.enter_context(chromium("chromium-headless-shell", flags=NO_GPU))
         except NoBrowser as error:
             missing(str(error))
 

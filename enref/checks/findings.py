@@ -9,7 +9,7 @@ import msgspec
 from msgspec.structs import astuple
 
 from enref.authorship import desk_of
-from enref.checks.titles import TITLES
+from enref.checks.titles import check_title
 from enref.conversation import Conversation, Reference, Span
 from enref.facts import Fact, Params, Wording
 from enref.languages import Lexicon, Pronoun
@@ -146,7 +146,7 @@ class Check:
 
     @property
     def title(self) -> str:
-        return TITLES.get(self.id, self.id)
+        return check_title(self.id)
 
     def finding(self, conversation: str, fault: Fault) -> Finding:
         start, end = fault.span or (None, None)

@@ -36,3 +36,8 @@ TITLES = {
     "duplicate-text": "Copy of another chat",
     "split-leak": "In both train and eval",
 }
+
+
+def check_title(check_id: str) -> str:
+    """A check that is not listed, such as one of an app's own, goes by the words of its ID."""
+    return TITLES.get(check_id) or check_id.replace("-", " ").capitalize()

@@ -6,7 +6,7 @@ from django.http import QueryDict
 from collector import authorship
 from corpus.models import Status
 from enref.attributes import Attribute
-from enref.checks.titles import TITLES
+from enref.checks.titles import TITLES, check_title
 from enref.errors import EnrefError
 from enref.formats.validation import MAX_VALUE_LENGTH
 from insight.browsing import Search
@@ -15,7 +15,7 @@ from studies.membership.selectors import people_of
 from studies.models import Member, Study
 
 _ANY = [("", "Any")]
-_TITLES = TITLES | {name: name.replace("-", " ").capitalize() for name in authorship.CHECKS}
+_TITLES = {check: check_title(check) for check in (*TITLES, *authorship.CHECKS)}
 _FINDINGS = sorted(_TITLES.items(), key=lambda choice: choice[1])
 
 

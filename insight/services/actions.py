@@ -8,6 +8,7 @@ from corpus.models import Chat, Status
 from corpus.phrases import Event, Reason, Unmoved, status_name
 from corpus.services.status import move
 from enref.checks import Finding
+from enref.checks.titles import check_title
 from enref.errors import EnrefError
 from enref.facts import Fact, Wording
 from insight.findings import audited
@@ -45,12 +46,12 @@ class Repair(msgspec.Struct, tag=True):
 
     @property
     def title(self) -> str:
-        return f"Send back for {', '.join(self.checks)}"
+        return f"Send back for {_named(self.checks)}"
 
     def validate(self) -> None:
         if others := [check for check in self.checks if REMEDIES.get(check) != Remedy.FIX]:
             raise EnrefError(
-                f"No worker can mend {', '.join(others)}, so nothing was sent. "
+                f"No worker can mend {_named(others)}, so nothing was sent. "
                 "Open the finding in the audit for what does.",
                 code="not_mendable",
             )
@@ -70,7 +71,7 @@ class Discard(msgspec.Struct, tag=True):
 
     @property
     def title(self) -> str:
-        return f"Remove for {', '.join(self.checks)}"
+        return f"Remove for {_named(self.checks)}"
 
     def validate(self) -> None:
         """Any finding can be a ground for removal."""
@@ -84,6 +85,10 @@ class Discard(msgspec.Struct, tag=True):
 
 
 Action = Decision | Repair | Discard
+
+
+def _named(checks: Sequence[str]) -> str:
+    return ", ".join(f"“{check_title(check)}”" for check in checks)
 
 
 def _findings(researcher: Member, chat: Chat, checks: Sequence[str]) -> list[Finding]:

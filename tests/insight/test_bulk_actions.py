@@ -8,7 +8,7 @@ from enref.errors import EnrefError
 from insight.phrases import PassedOver
 from insight.remedies import REMEDIES, Remedy
 from insight.services import bulk
-from insight.services.actions import Decision, Repair
+from insight.services.actions import Decision, Discard, Repair
 from review.services.overruling import overrule
 from studies.jobs.services import cancel, enqueue, retry
 from studies.membership.members import set_roles
@@ -134,6 +134,13 @@ def test_a_job_that_holds_only_chat_ids_still_runs(cast):
     assert (status_of(chat), Job.objects.get(kind=bulk.JOB).result) == (Status.REMOVED, 1)
 
 
+def test_a_notice_names_checks_by_their_titles(cast, monkeypatch):
+    monkeypatch.setattr(bulk, "DECIDED_AT_ONCE", 0)
+    cast.chat()
+    bulk.carry_out(cast.researcher, Discard(["link", "model-disagrees"]), listed(cast))
+    assert "Remove for “Web address”, “Model disagrees”: 1 chat<" in page_of(cast.researcher)
+
+
 def test_every_check_has_a_remedy():
     assert CHECKS.keys() - REMEDIES.keys() == set(), "List its module in insight/remedies.py."
 
@@ -151,7 +158,7 @@ def test_what_no_worker_can_mend_is_never_a_paid_task(cast, check):
     turns = (Turn("omar", "Call 020 7946 0321"), *[Turn("ines", "ok")] * 3)
     cast.annotated_chat(ANNOTATED.replace(turns=turns), status=Status.ACCEPTED)
 
-    with pytest.raises(EnrefError, match=f"No worker can mend {check}"):
+    with pytest.raises(EnrefError, match=f"No worker can mend “{CHECKS[check].title}”"):
         bulk.apply(cast.researcher, Repair([check]), list(listed(cast).statuses))
 
     assert not Task.objects.filter(state=Task.State.OPEN)

@@ -28,6 +28,8 @@ class Note(Comment, frozen=True, kw_only=True):
     key: str
     #: A hint is the warning about an unmarked pronoun, of which a blank chat is full.
     kind: Literal["error", "warning", "hint", "comment"]
+    #: It is shown, and holds up no submit.
+    is_advice: bool = False
 
 
 class NotReady(EnrefError):
@@ -52,6 +54,7 @@ def check_notes(annotated: Conversation, language: str, scheme: Scheme) -> list[
             kind="error"
             if finding.severity == "error"
             else ("hint" if finding.check == unmarked_pronoun.id else "warning"),
+            is_advice=finding.severity == "note",
         )
         for finding in findings + check_slips(annotated, language=language, scheme=scheme)
     ]
@@ -72,5 +75,6 @@ def _digest(comment: Comment) -> int:
 def require_ready(notes: list[Note], dismissed: Collection[str], despite_warnings: bool) -> None:
     """Errors always block a submit. Warnings do until they are dismissed or overruled."""
     settled = set(dismissed)
-    if any(n.kind == "error" or not (despite_warnings or n.key in settled) for n in notes):
+    binding = (note for note in notes if not note.is_advice)
+    if any(n.kind == "error" or not (despite_warnings or n.key in settled) for n in binding):
         raise NotReady(notes)

@@ -60,7 +60,7 @@ def covering_mark(subject: Subject) -> Iterator[Fault]:
             yield fault
 
 
-@rule("warning")
+@rule("note")
 def twin_group(subject: Subject) -> Iterator[Fault]:
     """A group with the same members as another."""
     firsts: dict[frozenset[str], Marked] = {}

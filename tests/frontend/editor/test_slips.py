@@ -129,3 +129,13 @@ def test_a_typed_name_lasts_and_a_taken_one_offers_a_merge(editor_on, cast, visi
     [released] = (text for name, text in files.items() if name.endswith(".jsonl") and text)
     references = from_json(json.loads(released)).references()
     assert [r.entity for _, r in references] == ["Dr. O'Neil", "mom", "mom"]
+
+
+def test_a_second_group_of_the_same_people_is_pointed_out_and_holds_up_no_submit(editor_on):
+    page = editor_on("we came and we left")
+    page.locator(".word", has_text="we").first.click()
+    page.locator(".word", has_text="we").last.click()
+    press(page, "n")
+
+    expect(page.locator(".checklist")).to_contain_text("“we” has the same members as “we”")
+    submit(page)

@@ -38,3 +38,6 @@ PASSWORD_HASHERS = [
     "django.contrib.auth.hashers.MD5PasswordHasher",
     "django.contrib.auth.hashers.PBKDF2PasswordHasher",
 ]
+
+# Or each test client would begin by listing every static file.
+WHITENOISE_AUTOREFRESH = True

@@ -3,22 +3,36 @@
 import io
 from typing import IO
 
+import msgspec
+from django.conf import settings
 from django.core import signing
 
 from enref.errors import EnrefError
 
+#: For the form's other fields.
+_SPARE_BYTES = 500_000
+
+
+class _Packing:
+    """JSON cannot hold a workbook's bytes."""
+
+    dumps = staticmethod(msgspec.msgpack.encode)
+    loads = staticmethod(msgspec.msgpack.decode)
+
 
 def seal(file: IO[bytes], name: str, *, salt: str) -> str:
-    """For a file that has already been read as text."""
     file.seek(0)
-    return signing.dumps([name, file.read().decode()], salt=salt, compress=True)
+    sealed = signing.dumps([name, file.read()], salt=salt, serializer=_Packing, compress=True)
+    if len(sealed) + _SPARE_BYTES > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+        raise EnrefError(f"{name} is too large to preview. Save it as CSV.", code="too_large")
+    return sealed
 
 
 def unseal(sealed: str, *, salt: str) -> tuple[IO[bytes], str]:
     try:
-        name, text = signing.loads(sealed, salt=salt)
-    except signing.BadSignature:
+        name, content = signing.loads(sealed, salt=salt, serializer=_Packing)
+    except (signing.BadSignature, msgspec.DecodeError):
         raise EnrefError(
             "The file did not arrive whole. Upload it again.", code="upload_damaged"
         ) from None
-    return io.BytesIO(text.encode()), name
+    return io.BytesIO(content), name

@@ -5,6 +5,7 @@ import io
 from decimal import Decimal
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 from enref.errors import EnrefError, InputError
@@ -352,13 +353,25 @@ def test_a_file_that_excel_has_saved_reads_the_same():
     assert list(found.demographics.values()) == list(clean.demographics.values())
 
 
-def test_an_export_that_was_saved_as_a_workbook_reads_the_same():
+def test_an_export_that_was_saved_as_a_workbook_is_previewed_and_recorded(cast, paid_study):
+    came(paid_study, "a", "chat")
     file = export_file(line("a", "TIMED-OUT", "C1"))
     rows = csv.reader(file.read().decode().splitlines())
     book = workbook(
         export=[[int(cell) if cell.isdigit() else cell for cell in row] for row in rows]
     )
     assert read_export(book, "export.xlsx").lines == export(line("a", "TIMED-OUT", "C1")).lines
+
+    page = client_for(cast.researcher).get(page_of(cast.study, "reconcile"))
+    preview = form_in(page, "Preview").send(file=SimpleUploadedFile("e.xlsx", book.getvalue()))
+    form_in(preview, "Record").send()
+    assert [s.submission_id for s in paid_study.submissions.all()] == ["s-a"]
+
+
+def test_a_file_that_its_preview_could_not_carry_is_refused_at_once(cast, paid_study, settings):
+    came(paid_study, "a", "chat")
+    settings.DATA_UPLOAD_MAX_MEMORY_SIZE = 500_100
+    assert "too large to preview" in previewed(cast, line("a", "APPROVED")).text
 
 
 @pytest.mark.parametrize(

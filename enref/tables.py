@@ -146,7 +146,8 @@ def read_table(
         on_header(Header([name for name in columns if name not in places], ignored))
         for line, cells in rows:
             found = {name: cells[index] for name, index in places.items() if index < len(cells)}
-            yield Row(line, dict.fromkeys(columns, "") | found)
+            if any(found.values()):  # Or it is only a note beside the table.
+                yield Row(line, dict.fromkeys(columns, "") | found)
 
 
 def read_whole_table(stream: IO[bytes]) -> tuple[list[str], Iterator[list[str]]]:

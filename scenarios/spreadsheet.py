@@ -133,6 +133,8 @@ def _read(stream: IO[bytes], study: Study, headers: list[Header]) -> list[Entry]
 def _entry(row: Row, kinds: dict[str, str]) -> Entry:
     # Some programs save “é” as two characters.
     cells = {column: normalize("NFC", cell) for column, cell in row.cells.items()}
+    if empty := [column for column in REQUIRED if not cells[column]]:
+        raise EnrefError(f"Fill in {' and '.join(empty)}, or delete the row.", code="cell_missing")
     text = ScenarioText(cells["summary"], _roles(cells, kinds), re.split("[,;\n]", cells["topics"]))
     status = _STATUSES.get(cells["status"].lower())
     if cells["status"] and status is None:

@@ -83,9 +83,18 @@ def _preview(request: HttpRequest, sheet: Sheet, plan: Plan, sealed: str) -> Htt
         "unchanged": plan.with_fate(Fate.UNCHANGED),
         "lookalikes": list(plan.lookalikes()),
         "approved": sum(step.entry.status in (None, "approved") for step in added),
+        "kindless": _kindless(plan),
         "rekeyed": [step for step in added if step.entry.key not in ("", step.key)],
     }
     return render(request, "scenarios/preview.html", context)
+
+
+def _kindless(plan: Plan) -> list[int]:
+    """The lines of new scenarios that use none of the study's kinds of role, if it has any."""
+    if not plan.study.role_kinds.exists():
+        return []
+    entries = (step.entry for step in plan.with_fate(Fate.ADDED))
+    return [e.line for e in entries if not any(role.kind for role in e.version.characters)]
 
 
 def _report(request: HttpRequest, member: Member, imported: Imported) -> HttpResponse:

@@ -10,13 +10,15 @@ from scenarios.spreadsheet import export_scenarios
 from studies.models import Role
 from tests.support.cast import SCENARIO
 from tests.support.live import press_button, serious_accessibility_findings
+from tests.support.roles import add_kind
+from tests.support.workbooks import workbook
 
 LIST = "/s/trip/scenarios/"
 NEWER = replace(SCENARIO, summary="A newer story.")
 
 
-def preview(page, content):
-    file = {"name": "s.csv", "mimeType": "text/csv", "buffer": content}
+def preview(page, content, name="s.csv"):
+    file = {"name": name, "mimeType": "text/csv", "buffer": content}
     page.get_by_label("Spreadsheet").set_input_files(file)
     press_button(page, "Preview")
     expect(page.get_by_role("heading", name="Check the file")).to_be_visible()
@@ -102,3 +104,16 @@ def test_search_finds_any_script_and_letter_case(visit, cast):
         page.get_by_role("searchbox").fill(sought)
         press_button(page, "Search")
         expect(page.locator(".item-list a")).to_have_text(["Jörg is late."])
+
+
+def test_a_workbook_with_a_note_below_its_table_is_imported(visit, cast):
+    add_kind(cast.study, name="Wizard")
+    header = ["Summary", "First name", "Second name", "Second kind", "Comments"]
+    rows = [["A move.", "Zoë", "Lee", "wizard"], ["A lost key.", "Kim", "Al"], [*"    ", "Ask Jo"]]
+    page = visit(cast.researcher, f"{LIST}csv/")
+
+    preview(page, workbook(ideas=[header, *rows]).read(), "s.xlsx")
+    expect(page.get_by_text("No role has a kind in line 3,")).to_be_visible()
+    press_button(page, "Import")
+
+    assert [s.version.characters[0].name for s in Scenario.objects.order_by("pk")] == ["Zoë", "Kim"]

@@ -63,7 +63,8 @@ def test_a_sheet_as_people_type_it_is_understood(cast):
         ("B,Kim,f,Lee,1.000", "in digits alone, not '1.000'"),
         ("B,Kim,f,Lee,0", "whole number"),
         ("B,Kim,f,kim,1", "different names"),
-        (",Kim,f,Lee,1", "Summary"),
+        (",Kim,f,Lee,1", "Fill in summary, or"),
+        ("Total,,,,2", "Fill in first_name and second_name, or delete the row"),
     ],
 )
 def test_one_bad_row_is_named_and_nothing_is_stored(cast, row, cause):

@@ -160,3 +160,14 @@ test("a typed name is the label, and never another entity's", () => {
   worker.run("rename", "dr. o'neil_b").click("Cat").run("rename", "Omar").load(worker.saved);
   assert.deepEqual(names(), ["Maya", "Omar", "Dr. O'Neil_B", "dr. o'neil_b 2", "Omar 2"]);
 });
+
+test("a group with the same members is on offer, however unlikely for the word", () => {
+  const worker = new Worker("Kim and Zoe said they met Al Bo Cy Di Ed and Flo the odd ones");
+  worker.click("Kim", "Zoe", "they", "Al", "Bo", "Cy", "Di", "Ed", "Flo", "odd");
+  const isOffered = () => candidatesOf(worker.state).some((c) => c.entity === "they");
+  assert.equal(isOffered(), false);
+  const { draft } = worker.state;
+  const marks = draft.marks.with(-1, { ...draft.marks.at(-1), type: "person", plural: true, members: ["kim", "zoe"] });
+  worker.state = { ...worker.state, draft: { ...draft, marks } };
+  assert.equal(isOffered(), true);
+});

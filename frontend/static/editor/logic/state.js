@@ -136,8 +136,10 @@ export function candidatesOf(state) {
   const others = state.draft.marks.filter((m) => m !== mark);
   // A group may still name the entity of an only mark, which the list has as its new one.
   const listedAsNew = isOnlyMark(state) ? mark?.entity : undefined;
-  const ranked = rankCandidates(state.chat, others, span);
-  return ranked.filter((candidate) => candidate.entity !== listedAsNew).slice(0, CANDIDATES_SHOWN);
+  const ranked = rankCandidates(state.chat, others, span).filter((candidate) => candidate.entity !== listedAsNew);
+  // Another group of the same members is always on offer, since it may be this one.
+  const twin = ranked.findIndex((c) => c.entity !== null && c.members.length > 1 && sameMembers(c.members, mark?.members ?? []));
+  return twin < CANDIDATES_SHOWN ? ranked.slice(0, CANDIDATES_SHOWN) : [...ranked.slice(0, CANDIDATES_SHOWN - 1), ranked[twin]];
 }
 
 /** Whether a candidate is what the active mark already means. @type {(s: State, c: Candidate) => boolean} */

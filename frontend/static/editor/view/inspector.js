@@ -6,7 +6,7 @@ import { quoted } from "../../base/wording.js";
 import { labelsOf } from "../logic/attributes.js";
 import { textOf } from "../logic/chat.js";
 import { applies } from "../logic/commands.js";
-import { isDoubtful } from "../logic/draft.js";
+import { isDoubtful, sameMembers } from "../logic/draft.js";
 import { entitiesOf } from "../logic/entities.js";
 import { newCandidate } from "../logic/marking.js";
 import { questionOf, titleOf } from "../logic/naming.js";
@@ -115,21 +115,22 @@ function noteCard(state, note) {
 function choices(state, candidates, hues) {
   const mark = activeMark(state);
   const entities = entitiesOf(state.chat, state.draft.marks);
+  const rows = !mark || candidates.some((candidate) => isChosen(state, candidate)) ? candidates : [...candidates, mark];
   /** @type {(candidate: Candidate, index?: number) => HTMLElement} */
   const row = (candidate, index) => {
     const isPresent = index === undefined || isChosen(state, candidate);
     const shown = isPresent && mark ? mark : candidate;
     const runsIt = isPresent ? runs("mark") : runs("choose", candidate);
     const isGuess = !isPresent && candidate.entity === null && candidate.members.length > 0;
+    const isTwin = shown.members.length > 1 && rows.some((other) => other !== candidate && sameMembers(other.members, shown.members));
     return h(
       "button",
-      { ...runsIt, class: isGuess ? "choice guessed-group" : "choice", "aria-pressed": String(isPresent), "data-hue": hues.get(shown.entity ?? "") },
+      { ...runsIt, class: ["choice", isGuess && "guessed-group", isTwin && "twin"].filter(Boolean).join(" "), "aria-pressed": String(isPresent), "data-hue": hues.get(shown.entity ?? "") },
       naming(state.chat.scheme, entities, shown),
       index !== undefined && !state.choosingMembers && keyHint(index + 1),
     );
   };
-  const isListed = candidates.some((candidate) => isChosen(state, candidate));
-  return [...candidates.map(row), ...(mark && !isListed ? [row(mark)] : [])];
+  return rows.map((candidate, index) => row(candidate, index < candidates.length ? index : undefined));
 }
 
 /** Such as "New person", unless the list offers just that. @type {(state: State, listed: Candidate[]) => HTMLElement[]} */

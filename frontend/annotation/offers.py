@@ -65,7 +65,7 @@ def _work(member: Member) -> Offer:
             status = gettext("{count:,} chats or more", count=MOST_COUNTED)
         if returned := count_claimable(member, TaskKind.FIX):
             status = gettext(
-                "{chats}, {returned:,} of them sent back by a reviewer",
+                "{chats}, {returned:,} of them sent back for a fix",
                 chats=status,
                 returned=returned,
             )

@@ -47,7 +47,7 @@ def carry_out(request: HttpRequest, researcher: Member, action: Action, chosen: 
     result = bulk.carry_out(researcher, action, chosen)
     if not result.pk:
         level = messages.WARNING if result.passed_over else messages.SUCCESS
-        messages.add_message(request, level, " ".join(_sentences(result)))
+        messages.add_message(request, level, " ".join([f"{action.title}:", *_sentences(result)]))
 
 
 def reports(study: Study) -> list[Report]:

@@ -163,7 +163,7 @@ class ReleaseForm(forms.Form):
         fields["topics"].choices = [(topic, topic) for topic in selectors.topics_of(study)]
         fields["meta"].choices = [(as_value(key), key) for key in selectors.imported_keys(study)]
         if study.desk_tables.exists():
-            fields["leave_out"].help_text = "The study's folder has every row of the desk's tables."
+            fields["leave_out"].help_text = "Unless left out, the desk's tables are released whole."
         else:
             fields["leave_out"].choices = [
                 part for part in METHOD_PARTS.items() if part[0] != "desk"

@@ -70,7 +70,7 @@ def test_all_means_the_chats_that_were_listed(visit, cast, path, prepare, button
     question = confirm(page, button)
 
     assert " 2 " in question or prepare is tick_the_check
-    expect(page.locator("[data-message]")).to_have_text(
+    expect(page.locator("[data-message]")).to_contain_text(
         "1 chat was moved. 1 was passed over: “This chat moved after the list was shown.”"
     )
     assert [status_of(c) for c in (listed, overtaken, newcomer)] == [status, "gold", "accepted"]

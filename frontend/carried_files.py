@@ -1,7 +1,7 @@
 """A small upload travels in its preview's form, so the server keeps nothing meanwhile."""
 
 import io
-from typing import IO
+from typing import IO, Any
 
 import msgspec
 from django.conf import settings
@@ -16,8 +16,11 @@ _SPARE_BYTES = 500_000
 class _Packing:
     """JSON cannot hold a workbook's bytes."""
 
-    dumps = staticmethod(msgspec.msgpack.encode)
-    loads = staticmethod(msgspec.msgpack.decode)
+    def dumps(self, obj: Any) -> bytes:
+        return msgspec.msgpack.encode(obj)
+
+    def loads(self, data: bytes) -> Any:
+        return msgspec.msgpack.decode(data)
 
 
 def seal(file: IO[bytes], name: str, *, salt: str) -> str:

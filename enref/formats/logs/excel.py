@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import chain, islice
-from typing import IO
+from typing import IO, NamedTuple
 
 from enref.conversation import Conversation
 from enref.errors import InputError
@@ -19,37 +19,54 @@ from enref.workbooks import Sheet, open_sheets
 MAX_UNPACKED_BYTES = 1_000_000_000
 
 
+class _Unread(NamedTuple):
+    """A sheet whose likeliest header lacks a field."""
+
+    title: str
+    line: int
+    header: list[str]
+
+
 @Steered
 def read(stream: IO[bytes], reading: Reading) -> Iterator[Conversation]:
     with open_sheets(stream, MAX_UNPACKED_BYTES) as sheets, Log(reading) as log:
-        refusals = []
+        unread: list[_Unread] = []
         for number, sheet in enumerate(sheets, 1):
             name = name_of(reading.path, number)
             try:
-                refusal = _add_sheet(log, sheet, name)
+                passed = _add_sheet(log, sheet, name)
             except InputError as error:
                 cause = f"sheet {quoted(sheet.title)}: {error.cause}"
                 raise InputError(cause, line=error.line) from None
-            refusals += [(sheet.title, refusal)] if refusal else []
-        if refusals and not log:
-            raise refusals[0][1]
-        for title, _ in refusals:
+            unread += [passed] if passed else []
+        if unread and not log:
+            raise _refusal(unread, reading)
+        for title, _, _ in unread:
             reading.report.add_choice(Read.SHEET_SKIPPED(sheet=quoted(title)))
         yield from log.conversations()
 
 
-def _add_sheet(log: Log, sheet: Sheet, name: str) -> InputError | None:
-    """Returns why it was not read, unless it is empty."""
+def _add_sheet(log: Log, sheet: Sheet, name: str) -> _Unread | None:
     mapping, rows = log.reading.options.mapping, sheet.rows
     if not (top := list(islice(rows, MAX_HEADER_LINE))):
         return None
     place = header_among([cells for _, cells in top], lambda cells: lacking(cells, mapping))
     line, header = top[place]
-    if missing := lacking(header, mapping):
+    if lacking(header, mapping):
         log.report.add_keys(filter(None, header))
-        return no_messages(header, missing, log.reading, line)
+        return _Unread(sheet.title, line, header)
     add_rows(log, header, line, _below(header, chain(top[place + 1 :], rows)), name)
     return None
+
+
+def _refusal(unread: list[_Unread], reading: Reading) -> InputError:
+    """About the sheet that is most like a log, since a sheet of notes often comes first."""
+    mapping = reading.options.mapping
+    title, line, header = min(
+        unread, key=lambda s: (len(lacking(s.header, mapping)), -len(s.header))
+    )
+    error = no_messages(header, lacking(header, mapping), reading, line)
+    return InputError(f"sheet {quoted(title)}: {error.cause}", line=line, code=error.code)
 
 
 def _below(

@@ -14,6 +14,7 @@ from enref.formats import json_values, validation
 from enref.formats.times import iso_time
 from tests.enref.formats import logs, samples
 from tests.enref.formats.logs import ANSWERED, ASKED, lines, read_as, said
+from tests.support.workbooks import workbook
 
 SHAPES = {
     "openai.jsonl": (logs.OPENAI, "openai_1", "user", "assistant"),
@@ -69,6 +70,12 @@ def test_a_workbook_is_read_from_the_sheet_that_has_messages():
     assert (conversation.id, said(conversation)) == ("1", [("Mira", ASKED), ("Ana", ANSWERED)])
     assert conversation.turns[0].time == "2024-02-03T09:15:00"
     assert "Skipped the sheet 'Sheet'" in str(report.choices[0])
+
+
+def test_a_workbook_is_refused_for_the_sheet_that_is_most_like_a_log():
+    book = workbook(About=[["Our calls"]], Log=[["Who", "Message"], ["Mira", "Hi"]])
+    with pytest.raises(InputError, match=r"sheet 'Log'.*'Who', 'Message'\. Missing: speaker\."):
+        read_as("book.xlsx", book.read())
 
 
 def test_the_report_tells_the_mapping_the_keys_and_what_was_left_out():

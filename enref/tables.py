@@ -93,7 +93,7 @@ def _table_in(stream: IO[bytes], lacking: Callable[[list[str]], Sized]) -> Itera
     if not is_workbook(stream):
         yield find_table(stream, lacking)
         return
-    with open_sheets(stream, MAX_WORKBOOK_BYTES) as sheets:
+    with open_sheets(stream, MAX_WORKBOOK_BYTES, fill_merged=True) as sheets:
         tables = {}
         for title, rows in sheets:
             if top := list(islice(rows, MAX_HEADER_LINE)):

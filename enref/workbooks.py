@@ -1,5 +1,6 @@
 """The sheets of an Excel workbook, as rows of text."""
 
+import re
 import warnings
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -15,6 +16,7 @@ from enref.lines import head_of
 MAX_OTHER_BYTES = 150_000_000
 MAX_ROWS, MAX_COLUMNS = 1_048_576, 1_000
 _KIND = "Excel workbook"
+_MERGED = re.compile(rb"""mergeCell\s+ref=["']([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})["']""")
 
 
 class Sheet(NamedTuple):
@@ -28,8 +30,13 @@ def is_workbook(stream: IO[bytes]) -> bool:
 
 
 @contextmanager
-def open_sheets(stream: IO[bytes], max_bytes: int) -> Iterator[list[Sheet]]:
-    """`max_bytes` is what it may unpack to. Raises InputError, also while rows are read."""
+def open_sheets(
+    stream: IO[bytes], max_bytes: int, *, fill_merged: bool = False
+) -> Iterator[list[Sheet]]:
+    """`max_bytes` is what it may unpack to. Raises InputError, also while rows are read.
+
+    `fill_merged` gives each row the cells that are merged down into it. It holds a sheet in memory.
+    """
     import openpyxl
 
     with open_zip(stream, "", kind=_KIND, max_files=20_000, max_bytes=max_bytes) as archive:
@@ -41,7 +48,8 @@ def open_sheets(stream: IO[bytes], max_bytes: int) -> Iterator[list[Sheet]]:
     with _damage_named():
         book = openpyxl.load_workbook(stream, read_only=True, data_only=True, keep_links=False)
     with closing(book):
-        yield [Sheet(sheet.title, _rows(sheet)) for sheet in book.worksheets]
+        rows_of = _filled_rows if fill_merged else _rows
+        yield [Sheet(sheet.title, rows_of(sheet)) for sheet in book.worksheets]
 
 
 def _rows(sheet: Any) -> Iterator[tuple[int, list[str]]]:
@@ -60,6 +68,34 @@ def _rows(sheet: Any) -> Iterator[tuple[int, list[str]]]:
                 cells.pop()
             if cells:
                 yield line, cells
+
+
+def _filled_rows(sheet: Any) -> Iterator[tuple[int, list[str]]]:
+    merged = _merged_down(sheet)
+    above: dict[int, tuple[int, str]] = {}
+    for line, cells in _rows(sheet):
+        above = {column: cell for column, cell in above.items() if cell[0] >= line}
+        for column, (_, text) in above.items():
+            cells += [""] * (column + 1 - len(cells))
+            cells[column] = text
+        for column, last in merged.get(line, ()):
+            if column < len(cells) and cells[column]:
+                above[column] = last, cells[column]
+        yield line, cells
+
+
+def _merged_down(sheet: Any) -> dict[int, list[tuple[int, int]]]:
+    """By their first row, the column and the last row of cells that span several."""
+    from openpyxl.utils import column_index_from_string
+
+    merged: dict[int, list[tuple[int, int]]] = {}
+    # openpyxl lists them only if it builds every cell, and one merge can span millions.
+    with _damage_named(), sheet._get_source() as source:
+        for match in _MERGED.finditer(source.read()):
+            if (first := int(match[2])) < (last := int(match[3])):
+                column = column_index_from_string(match[1].decode()) - 1
+                merged.setdefault(first, []).append((column, last))
+    return merged
 
 
 def _text(value: object) -> str:

@@ -25,7 +25,8 @@ class UploadForm(forms.Form):
     file = forms.FileField(
         label="Spreadsheet",
         widget=forms.FileInput({"accept": ".csv,.tsv,.txt,.xlsx"}),
-        help_text="An Excel workbook, or “CSV UTF-8”. You see what it would change first.",
+        help_text="An Excel workbook, or “CSV UTF-8”. Hidden rows count too. "
+        "You see what it would change first.",
     )
     #: A script that posts the file alone has it stored at once.
     preview = forms.BooleanField(initial=True, required=False, widget=forms.HiddenInput)
@@ -90,11 +91,17 @@ def _preview(request: HttpRequest, sheet: Sheet, plan: Plan, sealed: str) -> Htt
 
 
 def _kindless(plan: Plan) -> list[int]:
-    """The lines of new scenarios that use none of the study's kinds of role, if it has any."""
+    """The lines of new scenarios that name none of the study's kinds, or fewer than others do."""
     if not plan.study.role_kinds.exists():
         return []
     entries = (step.entry for step in plan.with_fate(Fate.ADDED))
-    return [e.line for e in entries if not any(role.kind for role in e.version.characters)]
+    named = {e.line: [bool(role.kind) for role in e.version.characters] for e in entries}
+    usual = {place for kinds in named.values() for place, is_named in enumerate(kinds) if is_named}
+    return [
+        line
+        for line, kinds in named.items()
+        if not any(kinds) or any(place in usual for place, kind in enumerate(kinds) if not kind)
+    ]
 
 
 def _report(request: HttpRequest, member: Member, imported: Imported) -> HttpResponse:

@@ -104,3 +104,12 @@ def test_no_text_is_written_as_a_formula_and_numbers_stay_numbers():
 @given(st.text("'=+-@\",;\n aé").map(str.strip))
 def test_what_is_written_reads_back(text):
     assert cells(tables.write_table(["name", "text"], [["a", text]]))[0]["text"] == text
+
+
+def test_a_merged_cell_counts_in_each_of_its_rows():
+    rows = [["My list"], ["name", "kind"], ["Al", "x"], ["Bo"], [], ["Cy"], ["Di"], ["Ed", "y"]]
+    book = workbook("A1:B1", "B3:B6", "B8:B20", people=rows)
+
+    found = [tuple(row.cells.values()) for row in tables.read_table(book, ["name", "kind"])]
+
+    assert found == [("Al", "x"), ("Bo", "x"), ("Cy", "x"), ("Di", ""), ("Ed", "y")]

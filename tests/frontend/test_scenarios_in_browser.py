@@ -107,13 +107,16 @@ def test_search_finds_any_script_and_letter_case(visit, cast):
 
 
 def test_a_workbook_with_a_note_below_its_table_is_imported(visit, cast):
+    add_kind(cast.study, name="User")
     add_kind(cast.study, name="Wizard")
-    header = ["Summary", "First name", "Second name", "Second kind", "Comments"]
-    rows = [["A move.", "Zoë", "Lee", "wizard"], ["A lost key.", "Kim", "Al"], [*"    ", "Ask Jo"]]
+    header = ["Summary", "First name", "Second name", "First kind", "Second kind", "Comments"]
+    rows = [["A move.", "Zoë", "Lee", "user", "wizard"], ["A lost key.", "Kim", "Al", "user"]]
+    rows.append([None] * 5 + ["Ask Jo"])
     page = visit(cast.researcher, f"{LIST}csv/")
 
     preview(page, workbook(ideas=[header, *rows]).read(), "s.xlsx")
-    expect(page.get_by_text("No role has a kind in line 3,")).to_be_visible()
+    expect(page.get_by_text("A role has no kind in line 3,")).to_be_visible()
+    expect(page.get_by_text("Line 3 A lost key.")).to_be_visible()
     press_button(page, "Import")
 
     assert [s.version.characters[0].name for s in Scenario.objects.order_by("pk")] == ["Zoë", "Kim"]

@@ -15,6 +15,8 @@ from tests.support.reviewing import status_of
 
 CHATS = "/s/trip/chats/"
 WRONG_SPEAKER = edited(ANNOTATED, 1, 0, entity="omar")
+MIXED_UP = "Send back for ““I” or “you” mixed up”"
+DOUBTED = "Send back for “Model disagrees”"
 
 
 def accepted(cast, conversation=WRONG_SPEAKER):
@@ -42,16 +44,22 @@ def tick_the_check(page):
 
 
 @pytest.mark.parametrize(
-    ("path", "prepare", "button", "status"),
+    ("path", "prepare", "button", "status", "title"),
     [
-        ("chats/?stage=accepted", choose_removal, "Apply to all 2", Status.REMOVED),
-        ("chats/audit/", tick_the_check, "Send the ticked findings", Status.RETURNED),
-        ("chats/audit/checks/pronoun-speaker/", None, "Send all 2", Status.RETURNED),
-        ("chats/audit/model/", None, "Send all 2", Status.RETURNED),
-        ("quality/workers/{worker}/", None, "Review them all again", Status.REVIEWING),
+        ("chats/?stage=accepted", choose_removal, "Apply to all 2", Status.REMOVED, "Remove"),
+        ("chats/audit/", tick_the_check, "Send the ticked findings", Status.RETURNED, MIXED_UP),
+        ("chats/audit/checks/pronoun-speaker/", None, "Send all 2", Status.RETURNED, MIXED_UP),
+        ("chats/audit/model/", None, "Send all 2", Status.RETURNED, DOUBTED),
+        (
+            "quality/workers/{worker}/",
+            None,
+            "Review them all again",
+            Status.REVIEWING,
+            "Review again",
+        ),
     ],
 )
-def test_all_means_the_chats_that_were_listed(visit, cast, path, prepare, button, status):
+def test_all_means_the_chats_that_were_listed(visit, cast, path, prepare, button, status, title):
     def let_everything_be_read():
         request_disagreements(cast.researcher)
         run_queued_jobs()
@@ -70,8 +78,8 @@ def test_all_means_the_chats_that_were_listed(visit, cast, path, prepare, button
     question = confirm(page, button)
 
     assert " 2 " in question or prepare is tick_the_check
-    expect(page.locator("[data-message]")).to_contain_text(
-        "1 chat was moved. 1 was passed over: “This chat moved after the list was shown.”"
+    expect(page.locator("[data-message]")).to_have_text(
+        f"{title}: 1 chat was moved. 1 was passed over: “This chat moved after the list was shown.”"
     )
     assert [status_of(c) for c in (listed, overtaken, newcomer)] == [status, "gold", "accepted"]
 

@@ -10,6 +10,7 @@ from enref.formats.interface import Format, Reading, Steered
 from enref.formats.logs.fields import lacking, no_messages
 from enref.formats.logs.log import Log
 from enref.formats.logs.rows import add_rows
+from enref.formats.options import Field
 from enref.formats.paths import name_of
 from enref.formats.validation import quoted
 from enref.phrases import Read
@@ -25,6 +26,7 @@ class _Unread(NamedTuple):
     title: str
     line: int
     header: list[str]
+    missing: list[Field]
 
 
 @Steered
@@ -41,7 +43,7 @@ def read(stream: IO[bytes], reading: Reading) -> Iterator[Conversation]:
             unread += [passed] if passed else []
         if unread and not log:
             raise _refusal(unread, reading)
-        for title, _, _ in unread:
+        for title, *_ in unread:
             reading.report.add_choice(Read.SHEET_SKIPPED(sheet=quoted(title)))
         yield from log.conversations()
 
@@ -52,20 +54,17 @@ def _add_sheet(log: Log, sheet: Sheet, name: str) -> _Unread | None:
         return None
     place = header_among([cells for _, cells in top], lambda cells: lacking(cells, mapping))
     line, header = top[place]
-    if lacking(header, mapping):
+    if missing := lacking(header, mapping):
         log.report.add_keys(filter(None, header))
-        return _Unread(sheet.title, line, header)
+        return _Unread(sheet.title, line, header, missing)
     add_rows(log, header, line, _below(header, chain(top[place + 1 :], rows)), name)
     return None
 
 
 def _refusal(unread: list[_Unread], reading: Reading) -> InputError:
     """About the sheet that is most like a log, since a sheet of notes often comes first."""
-    mapping = reading.options.mapping
-    title, line, header = min(
-        unread, key=lambda s: (len(lacking(s.header, mapping)), -len(s.header))
-    )
-    error = no_messages(header, lacking(header, mapping), reading, line)
+    title, line, header, missing = min(unread, key=lambda s: (len(s.missing), -len(s.header)))
+    error = no_messages(header, missing, reading, line)
     return InputError(f"sheet {quoted(title)}: {error.cause}", line=line, code=error.code)
 
 

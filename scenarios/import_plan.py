@@ -136,6 +136,19 @@ class Plan:
             stories.add(step.key, *story)
             rows[step.key] = step.entry
 
+    def lines_without_kinds(self) -> list[int]:
+        """The new rows that name none of the study's kinds of role, or none where others do."""
+        if not self.study.role_kinds.exists():
+            return []
+        entries = (step.entry for step in self.with_fate(Fate.ADDED))
+        kinds_by_line = {e.line: [role.kind for role in e.version.characters] for e in entries}
+        usual = {n for kinds in kinds_by_line.values() for n, kind in enumerate(kinds) if kind}
+        return [
+            line
+            for line, kinds in kinds_by_line.items()
+            if not any(kinds) or any(n in usual for n, kind in enumerate(kinds) if not kind)
+        ]
+
     def _step(self, entry: Entry) -> Step:
         text = _wording(entry.version)
         is_repeat = text in self._texts_met

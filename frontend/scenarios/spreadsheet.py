@@ -84,24 +84,10 @@ def _preview(request: HttpRequest, sheet: Sheet, plan: Plan, sealed: str) -> Htt
         "unchanged": plan.with_fate(Fate.UNCHANGED),
         "lookalikes": list(plan.lookalikes()),
         "approved": sum(step.entry.status in (None, "approved") for step in added),
-        "kindless": _kindless(plan),
+        "kindless": plan.lines_without_kinds(),
         "rekeyed": [step for step in added if step.entry.key not in ("", step.key)],
     }
     return render(request, "scenarios/preview.html", context)
-
-
-def _kindless(plan: Plan) -> list[int]:
-    """The lines of new scenarios that name none of the study's kinds, or fewer than others do."""
-    if not plan.study.role_kinds.exists():
-        return []
-    entries = (step.entry for step in plan.with_fate(Fate.ADDED))
-    named = {e.line: [bool(role.kind) for role in e.version.characters] for e in entries}
-    usual = {place for kinds in named.values() for place, is_named in enumerate(kinds) if is_named}
-    return [
-        line
-        for line, kinds in named.items()
-        if not any(kinds) or any(place in usual for place, kind in enumerate(kinds) if not kind)
-    ]
 
 
 def _report(request: HttpRequest, member: Member, imported: Imported) -> HttpResponse:
